@@ -1,0 +1,10 @@
+kind: Cluster
+apiVersion: kind.x-k8s.io/v1alpha4
+nodes:
+- role: control-plane
+- role: worker
+  labels: {topology.kubernetes.io/zone: a}
+- role: worker
+  labels: {topology.kubernetes.io/zone: b}
+- role: worker
+  labels: {topology.kubernetes.io/zone: c}

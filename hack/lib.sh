@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# Paths and helpers for the scripts in this folder.
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck source=hack/versions.sh
+source "$ROOT/hack/versions.sh"
+
+# Outside the checkout, so that a fresh clone finds what an earlier one downloaded.
+export ZONEGATE_CACHE=${ZONEGATE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/zonegate}
+export PATH=$ZONEGATE_CACHE/bin:$PATH:/usr/sbin
+export CGO_ENABLED=0
+export KAFKA_IMAGE KAFKA_VERSION OPERATOR_IMAGE
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+die() {
+  printf 'error: %s\n' "$*" >&2
+  exit 1
+}
+
+have() { command -v "$1" >/dev/null; }
+
+# need PROGRAM HOW-TO-GET-IT
+need() { have "$1" || die "$1 is missing: $2"; }
+
+# debian PACKAGE...: installs those that are missing.
+debian() {
+  local package missing=()
+  for package; do
+    [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || die "install these packages first: apt-get install ${missing[*]}"
+  say "Installing ${missing[*]}"
+  apt-get update -qq || true # One unreachable source must not hide the others.
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+}

@@ -1,0 +1,24 @@
+# shellcheck shell=bash disable=SC2034
+# Every tool and image that the tests use is pinned here. Go libraries are pinned in go.mod.
+
+KUBERNETES_VERSION=1.34.3
+ETCD_VERSION=3.4.16
+COREDNS_VERSION=1.8.4
+KIND_VERSION=0.33.0 # The last that runs on cgroup v1.
+HELM_VERSION=4.2.0
+SETUP_ENVTEST_VERSION=0.25.3
+CONTROLLER_GEN_VERSION=0.23.0
+GOLANGCI_LINT_VERSION=2.12.2
+SHELLCHECK_VERSION=0.11.0
+KAFKA_VERSION=4.3.2
+LOG4J_VERSION=2.25.3
+EXTERNAL_DNS_VERSION=0.21.0 # Later ones need a newer Go.
+MOTO_VERSION=5.2.7
+PROMETHEUS_VERSION=2.34.0
+
+# A test holds ENVOY_IMAGE equal to the operator's default.
+ENVOY_VERSION=1.40.0
+ENVOY_SHA256_LINUX_AMD64=8aa137a7d00994ce43f613556f5a120709229f63bedb86eedde5ccbc402c2b80
+ENVOY_IMAGE=docker.io/envoyproxy/envoy:v$ENVOY_VERSION
+KAFKA_IMAGE=docker.io/apache/kafka:$KAFKA_VERSION
+OPERATOR_IMAGE=localhost/zonegate:dev
