@@ -1,0 +1,56 @@
+package v1alpha1
+
+// Condition types. Ready, Reconciling and Stalled follow kstatus.
+const (
+	ConditionReady       = "Ready"
+	ConditionReconciling = "Reconciling"
+	ConditionStalled     = "Stalled"
+	ConditionZoneAligned = "ZoneAligned"
+	ConditionAdvertised  = "Advertised"
+	ConditionAccepted    = "Accepted"
+)
+
+// Reasons of Ready, Reconciling and Stalled on a KafkaCluster.
+const (
+	ReasonServing              = "Serving"
+	ReasonApplying             = "Applying"
+	ReasonApplyFailed          = "ApplyFailed"
+	ReasonNoFleet              = "NoFleet"
+	ReasonFleetNotReady        = "FleetNotReady"
+	ReasonAwaitingLoadBalancer = "AwaitingLoadBalancer"
+	ReasonConfigPending        = "ConfigPending"
+	ReasonConfigRejected       = "ConfigRejected"
+	ReasonSecretMissing        = "SecretMissing"
+	ReasonInvalidSpec          = "InvalidSpec"
+	ReasonNameTaken            = "NameTaken"
+	ReasonObjectRefused        = "ObjectRefused"
+	ReasonSourceUnavailable    = "SourceUnavailable"
+	ReasonSuspended            = "Suspended"
+)
+
+// Reasons of ZoneAligned.
+const (
+	ReasonAligned         = "Aligned"
+	ReasonGroupSpansZones = "GroupSpansZones"
+	ReasonFleetElsewhere  = "FleetElsewhere"
+	ReasonSharedFleet     = "SharedFleet"
+	ReasonZoneUnknown     = "ZoneUnknown"
+	ReasonNodesUnreadable = "NodesUnreadable"
+)
+
+// Reasons of Advertised.
+const (
+	ReasonSourceAgrees  = "SourceAgrees"
+	ReasonSourceDiffers = "SourceDiffers"
+)
+
+// Reasons of Accepted and Ready on a DNSPolicy.
+const (
+	ReasonAccepted            = "Accepted"
+	ReasonConflicted          = "Conflicted"
+	ReasonTargetNotFound      = "TargetNotFound"
+	ReasonInvalid             = "Invalid"
+	ReasonPublished           = "Published"
+	ReasonNoHealthyGroup      = "NoHealthyGroup"
+	ReasonProviderUnavailable = "ProviderUnavailable"
+)

@@ -1,0 +1,166 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// DNSPolicy publishes the names of a KafkaCluster, and one bootstrap name that leads to its groups.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:shortName=zgdns,categories=zonegate
+// +kubebuilder:printcolumn:name="Target",type=string,JSONPath=`.spec.targetRef.name`
+// +kubebuilder:printcolumn:name="Hostname",type=string,JSONPath=`.spec.hostname`
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type DNSPolicy struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// The wanted records.
+	Spec DNSPolicySpec `json:"spec"`
+	// The records as handed to the provider.
+	// +kubebuilder:default={observedGeneration: -1}
+	Status DNSPolicyStatus `json:"status,omitempty,omitzero"`
+}
+
+// DNSPolicyList is a list of DNSPolicy.
+//
+// +kubebuilder:object:root=true
+type DNSPolicyList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []DNSPolicy `json:"items"`
+}
+
+// DNSProvider names a DNS system.
+//
+// +kubebuilder:validation:Enum=ExternalDNS;Route53;PowerDNS
+type DNSProvider string
+
+// The DNS systems that Zonegate writes records for.
+const (
+	ProviderExternalDNS DNSProvider = "ExternalDNS"
+	ProviderRoute53     DNSProvider = "Route53"
+	ProviderPowerDNS    DNSProvider = "PowerDNS"
+)
+
+// DNSPolicySpec says which names to publish, and where.
+//
+// +kubebuilder:validation:XValidation:rule="self.provider != 'PowerDNS' || (has(self.zone) && has(self.nameservers) && size(self.nameservers) > 0)",message="set zone and nameservers for PowerDNS"
+type DNSPolicySpec struct {
+	// The KafkaCluster, in this namespace.
+	TargetRef TargetReference `json:"targetRef"`
+	// The bootstrap name. Without it, only the names of groups and brokers are published.
+	Hostname Host `json:"hostname,omitempty"`
+	// The DNS zone. Names outside it are not published.
+	Zone Host `json:"zone,omitempty"`
+	// The zone's name servers, for PowerDNS. Their names must lie outside the zone.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=8
+	Nameservers []Host `json:"nameservers,omitempty"`
+	// The DNS system. It cannot be changed.
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="provider cannot be changed: create another DNSPolicy, then delete this one"
+	Provider DNSProvider `json:"provider"`
+	// How the bootstrap name chooses a group.
+	Routing Routing `json:"routing,omitempty,omitzero"`
+	// The time to live of every record, in seconds.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=86400
+	// +kubebuilder:default=60
+	TTL int32 `json:"ttl,omitempty"`
+}
+
+// TargetReference refers to a KafkaCluster, or to one of its listeners.
+type TargetReference struct {
+	// The target's API group.
+	// +kubebuilder:validation:Enum=zonegate.io
+	Group string `json:"group,omitempty"`
+	// The target's kind.
+	// +kubebuilder:validation:Enum=KafkaCluster
+	Kind string `json:"kind"`
+	// The target's name.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Name string `json:"name"`
+	// A listener's name. Without it, the policy covers all listeners.
+	// +kubebuilder:validation:MaxLength=63
+	SectionName string `json:"sectionName,omitempty"`
+}
+
+// Strategy is a way to choose a group.
+//
+// +kubebuilder:validation:Enum=Even;Weighted;Geo
+type Strategy string
+
+// The strategies.
+const (
+	StrategyEven     Strategy = "Even"
+	StrategyWeighted Strategy = "Weighted"
+	StrategyGeo      Strategy = "Geo"
+)
+
+// Routing says how the bootstrap name chooses a group.
+//
+// +kubebuilder:validation:XValidation:rule="!has(self.strategy) || self.strategy != 'Geo' || has(self.default)",message="set default: the location whose groups serve clients that match no other"
+type Routing struct {
+	// Default Even.
+	Strategy Strategy `json:"strategy,omitempty"`
+	// Under Geo, the location whose groups serve the clients that match no other.
+	Default *Geo `json:"default,omitempty"`
+}
+
+// Geo is a location: the most specific of subdivision, country and continent that is set, and any subnets.
+// Letter case does not matter.
+type Geo struct {
+	// AF, AN, AS, EU, NA, OC or SA.
+	// +kubebuilder:validation:MaxLength=32
+	Continent string `json:"continent,omitempty"`
+	// A code of ISO 3166-1 alpha-2. Quote `"NO"`, which YAML reads as false.
+	// +kubebuilder:validation:MaxLength=32
+	Country string `json:"country,omitempty"`
+	// The code of a US state, such as CA. Needs country US.
+	// +kubebuilder:validation:MaxLength=32
+	Subdivision string `json:"subdivision,omitempty"`
+	// Client subnets, for PowerDNS. They go before any other location, the longest prefix first.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=32
+	// +kubebuilder:validation:items:MaxLength=49
+	CIDRs []string `json:"cidrs,omitempty"`
+}
+
+// DNSPolicyStatus reports the records as they were last handed to the provider.
+type DNSPolicyStatus struct {
+	// The generation that the conditions describe.
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	// Accepted and Ready.
+	// +listType=map
+	// +listMapKey=type
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+	// The target whose records are published.
+	Target *TargetReference `json:"target,omitempty"`
+	// The published bootstrap name.
+	Hostname string `json:"hostname,omitempty"`
+	// What the bootstrap name answers in each location.
+	// +listType=atomic
+	Locations []LocationStatus `json:"locations,omitempty"`
+	// The first 50 names that are not published.
+	// +listType=atomic
+	Unpublished []UnpublishedName `json:"unpublished,omitempty"`
+}
+
+// LocationStatus is what the clients of one location are answered.
+type LocationStatus struct {
+	// `default`, a subnet, or a name such as `continent-eu`, `country-de` or `subdivision-us-ca`.
+	Name string `json:"name"`
+	// The groups' shares.
+	// +listType=atomic
+	Shares []Share `json:"shares"`
+}
+
+// UnpublishedName is a name without a record.
+type UnpublishedName struct {
+	// The name.
+	Name string `json:"name"`
+	// Why it has no record.
+	Reason string `json:"reason"`
+}

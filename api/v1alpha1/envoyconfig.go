@@ -1,0 +1,111 @@
+package v1alpha1
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// EnvoyConfig holds the settings of every fleet.
+type EnvoyConfig struct {
+	// One fleet for each broker config group. Default true. False makes one shared fleet for all brokers.
+	DedicatedEnvoyPerBrokerGroup *bool `json:"dedicatedEnvoyPerBrokerGroup,omitempty"`
+
+	EnvoySettings `json:",inline"`
+}
+
+// EnvoySettings shape one fleet. A group's settings replace those of `envoyConfig` field by field; labels and
+// annotations merge by key, and placement only narrows.
+type EnvoySettings struct {
+	// Creates no LoadBalancer Service: a load balancer made elsewhere leads to the fleet.
+	UseExistingLoadBalancer *bool `json:"useExistingLoadBalancer,omitempty"`
+
+	// The Envoy image. It must hold `envoy`, `bash` and `sleep`, as the official one does.
+	Image string `json:"image,omitempty"`
+	// Envoy pods in each fleet. Default 2. Not used with `autoscaling`.
+	// +kubebuilder:validation:Minimum=0
+	Replicas *int32 `json:"replicas,omitempty"`
+	// Makes a HorizontalPodAutoscaler, which then owns the number of replicas.
+	Autoscaling *Autoscaling `json:"autoscaling,omitempty"`
+	// Envoy's resources. By default it requests 250m of CPU and 320Mi of memory, with a memory limit of 1Gi.
+	ResourceRequirements *corev1.ResourceRequirements `json:"resourceRequirements,omitempty"`
+	// Envoy's command line.
+	EnvoyCommandLineArgs *EnvoyCommandLineArgs `json:"envoyCommandLineArgs,omitempty"`
+	// Annotations of the pods.
+	Annotations map[string]string `json:"annotations,omitempty"`
+	// Labels of the pods.
+	Labels map[string]string `json:"labels,omitempty"`
+	// The fleet's PodDisruptionBudget. By default one pod may be unavailable.
+	DisruptionBudget *DisruptionBudget `json:"disruptionBudget,omitempty"`
+	// The pods' service account. Its token is not mounted.
+	ServiceAccountName string `json:"serviceAccountName,omitempty"`
+	// Secrets with which to pull the image.
+	// +listType=atomic
+	ImagePullSecrets []corev1.LocalObjectReference `json:"imagePullSecrets,omitempty"`
+	// Affinity of the pods. Required node terms are ANDed with the group's.
+	Affinity *corev1.Affinity `json:"affinity,omitempty"`
+	// United with the group's node selector. Two values for one key are an error.
+	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
+	// Added to the group's tolerations.
+	// +listType=atomic
+	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
+	// Replaces the default spread over nodes. A constraint without a selector selects the fleet's pods.
+	// +listType=atomic
+	TopologySpreadConstraints []corev1.TopologySpreadConstraint `json:"topologySpreadConstraints,omitempty"`
+	// The pods' priority class.
+	PriorityClassName string `json:"priorityClassName,omitempty"`
+	// Replaces the default, which runs Envoy as user and group 101.
+	PodSecurityContext *corev1.PodSecurityContext `json:"podSecurityContext,omitempty"`
+
+	// The pod's read-only port for readiness and Prometheus stats. Default 8080.
+	// +kubebuilder:validation:Minimum=1024
+	// +kubebuilder:validation:Maximum=65535
+	HealthCheckPort *int32 `json:"healthCheckPort,omitempty"`
+	// Closes connections that are idle for this long. By default, and with `0s`, that is left to Kafka.
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:Pattern=`^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,4}$`
+	IdleTimeout *metav1.Duration `json:"idleTimeout,omitempty"`
+	// How long a stopping pod, or a removed route, goes on serving. Default `150s`, which outlasts the
+	// deregistration of an AWS NLB target.
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:Pattern=`^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,4}$`
+	DrainTimeout *metav1.Duration `json:"drainTimeout,omitempty"`
+	// Writes one JSON line to standard output for each closed connection.
+	AccessLog *bool `json:"accessLog,omitempty"`
+}
+
+// EnvoyCommandLineArgs are the options of the Envoy process.
+type EnvoyCommandLineArgs struct {
+	// Worker threads. Default 2.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=256
+	Concurrency int32 `json:"concurrency,omitempty"`
+}
+
+// Autoscaling scales a fleet by its use of CPU.
+//
+// +kubebuilder:validation:XValidation:rule="self.minReplicas <= self.maxReplicas",message="raise maxReplicas to minReplicas or more"
+type Autoscaling struct {
+	// The fewest pods.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:default=2
+	MinReplicas int32 `json:"minReplicas,omitempty"`
+	// The most pods.
+	// +kubebuilder:validation:Minimum=1
+	MaxReplicas int32 `json:"maxReplicas"`
+	// The use of CPU to aim for, in percent of the request.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:default=70
+	TargetCPUUtilizationPercentage int32 `json:"targetCPUUtilizationPercentage,omitempty"`
+}
+
+// DisruptionBudget shapes a fleet's PodDisruptionBudget.
+type DisruptionBudget struct {
+	// Whether to make one. Default true.
+	Create *bool `json:"create,omitempty"`
+	// A number of pods or a percentage. Default `"1"`.
+	// +kubebuilder:validation:Pattern=`^([0-9]{1,4}|([0-9]{1,2}|100)%)$`
+	Budget string `json:"budget,omitempty"`
+	// What the budget counts. Default maxUnavailable.
+	// +kubebuilder:validation:Enum=minAvailable;maxUnavailable
+	Strategy string `json:"strategy,omitempty"`
+}

@@ -1,0 +1,154 @@
+package v1alpha1
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// KafkaCluster is the ingress of one Kafka cluster: an Envoy fleet and a load balancer for each group of brokers.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:shortName=zgk,categories=zonegate
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Aligned",type=string,JSONPath=`.status.conditions[?(@.type=="ZoneAligned")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`,priority=1
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type KafkaCluster struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// The wanted ingress.
+	Spec KafkaClusterSpec `json:"spec"`
+	// What runs, and the addresses that are retained for running brokers.
+	// +kubebuilder:default={observedGeneration: -1}
+	Status KafkaClusterStatus `json:"status,omitempty,omitzero"`
+}
+
+// KafkaClusterList is a list of KafkaCluster.
+//
+// +kubebuilder:object:root=true
+type KafkaClusterList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []KafkaCluster `json:"items"`
+}
+
+// KafkaClusterSpec says which brokers there are and how clients reach them.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.source) || self.listenersConfig.externalListeners.all(l, has(l.containerPort) && has(l.externalStartingPort))",message="set containerPort and externalStartingPort on every listener, or set spec.source",fieldPath=".listenersConfig.externalListeners"
+type KafkaClusterSpec struct {
+	// A resource of another operator, in this namespace, that groups, brokers, placement and listener ports are
+	// read from. What this spec sets wins. Zonegate never writes the source.
+	Source *Source `json:"source,omitempty"`
+
+	// Labels of one broker's pod. `%id` and `%group` expand in the values. Not needed with a source.
+	// +kubebuilder:validation:MaxProperties=16
+	BrokerPodSelector map[string]string `json:"brokerPodSelector,omitempty"`
+
+	// Groups of brokers, by name. A name is a label value. A group without brokers gets no objects.
+	// +kubebuilder:validation:MaxProperties=64
+	BrokerConfigGroups map[string]BrokerConfigGroup `json:"brokerConfigGroups,omitempty"`
+
+	// The brokers. With a source, only those that need settings of their own.
+	// +listType=map
+	// +listMapKey=id
+	// +kubebuilder:validation:MaxItems=2000
+	Brokers []Broker `json:"brokers,omitempty"`
+
+	// The Kafka listeners to expose.
+	ListenersConfig ListenersConfig `json:"listenersConfig"`
+
+	// Settings of every Envoy fleet.
+	EnvoyConfig EnvoyConfig `json:"envoyConfig,omitempty,omitzero"`
+
+	// Stops reconciling and leaves everything running.
+	Suspend bool `json:"suspend,omitempty"`
+}
+
+// SourceKind names a Kafka operator.
+//
+// +kubebuilder:validation:Enum=Koperator;Strimzi
+type SourceKind string
+
+// The operators that Zonegate can read.
+const (
+	SourceKoperator SourceKind = "Koperator"
+	SourceStrimzi   SourceKind = "Strimzi"
+)
+
+// Source refers to a Kafka cluster that another operator runs.
+type Source struct {
+	// The operator.
+	Kind SourceKind `json:"kind"`
+	// The name of Koperator's KafkaCluster or of Strimzi's Kafka.
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$`
+	Name string `json:"name"`
+}
+
+// BrokerConfigGroup is a set of brokers that share a fleet, as a rule those of one zone.
+type BrokerConfigGroup struct {
+	// The brokers' node selector, which the fleet takes.
+	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
+	// The brokers' affinity. The fleet takes the node affinity alone.
+	Affinity *corev1.Affinity `json:"affinity,omitempty"`
+	// The brokers' tolerations, which the fleet takes.
+	// +listType=atomic
+	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
+
+	// Overrides of `envoyConfig` for this group's fleet.
+	Envoy *EnvoySettings `json:"envoy,omitempty"`
+
+	ServiceSettings `json:",inline"`
+
+	// Service settings for this group on one listener, by the listener's name.
+	// +kubebuilder:validation:MaxProperties=8
+	Listeners map[string]ServiceSettings `json:"listeners,omitempty"`
+
+	// Makes one fleet, `<group>-<zone>`, for each zone that the group's brokers run in. A group entry of that name
+	// adds settings to it. Needs a `brokerHostnameTemplate` without `%group`.
+	SplitByZone bool `json:"splitByZone,omitempty"`
+
+	// The clients that a DNSPolicy with the Geo strategy leads to this group.
+	Geo *Geo `json:"geo,omitempty"`
+	// The group's relative share of bootstrap answers under the Weighted and Geo strategies. Default 100.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=255
+	Weight *int32 `json:"weight,omitempty"`
+	// An existing Route 53 health check of this group's load balancer.
+	// +kubebuilder:validation:Pattern=`^[-A-Za-z0-9]{1,64}$`
+	HealthCheckID string `json:"healthCheckID,omitempty"`
+}
+
+// Broker is one Kafka broker.
+type Broker struct {
+	// The broker's `node.id`.
+	// +kubebuilder:validation:Minimum=0
+	ID int32 `json:"id"`
+	// The broker's group. Required without a source; with one, it reassigns the broker.
+	// +kubebuilder:validation:MaxLength=63
+	BrokerConfigGroup string `json:"brokerConfigGroup,omitempty"`
+	// Settings of this broker alone.
+	BrokerConfig *BrokerConfig `json:"brokerConfig,omitempty"`
+}
+
+// BrokerConfig holds the settings of one broker.
+//
+// +kubebuilder:validation:XValidation:rule="!(has(self.podSelector) && has(self.address))",message="set podSelector or address, not both"
+type BrokerConfig struct {
+	// The host that this broker advertises. `%id`, `%group` and `%listener` expand.
+	HostnameOverride Host `json:"hostnameOverride,omitempty"`
+	// Labels of this broker's pod, in place of `brokerPodSelector`.
+	// +kubebuilder:validation:MaxProperties=16
+	PodSelector map[string]string `json:"podSelector,omitempty"`
+	// A host to dial in place of a pod, for a broker outside Kubernetes. The port is the listener's `containerPort`.
+	Address Host `json:"address,omitempty"`
+}
+
+// Host is a DNS name or an IP address. Letter case and a final dot do not matter.
+//
+// +kubebuilder:validation:MaxLength=254
+// +kubebuilder:validation:Pattern=`^[-.:%A-Za-z0-9]*$`
+type Host string
