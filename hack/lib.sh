@@ -9,7 +9,7 @@ source "$ROOT/hack/versions.sh"
 export ZONEGATE_CACHE=${ZONEGATE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/zonegate}
 export PATH=$ZONEGATE_CACHE/bin:$PATH:/usr/sbin
 export CGO_ENABLED=0
-export KAFKA_IMAGE KAFKA_VERSION OPERATOR_IMAGE
+export ENVOY_IMAGE KAFKA_IMAGE POWERDNS_IMAGE OPERATOR_IMAGE
 
 say() { printf '==> %s\n' "$*" >&2; }
 

@@ -16,6 +16,35 @@ conda() {
   for program in $programs; do ln -s "$dir/conda/bin/$program" "$dir/bin/"; done
 }
 
+# unpack PROGRAM OPTIONS PACKAGE...: unpacks Debian packages, and what the machine lacks for them, into $dir/root.
+# Unlike an installation, this needs no root and starts no daemon. Elsewhere the program must be on the PATH.
+unpack() {
+  local program=$1 options=$2 packages package
+  shift 2
+  if ! have apt-get; then
+    need "${program##*/}" "install $* with your package manager"
+    return
+  fi
+  ((EUID != 0)) || apt-get update -qq || true
+  mapfile -t packages < <(apt-get install -s --reinstall --no-install-recommends "$@" | awk '/^Inst/ {print $2}')
+  ((${#packages[@]})) || die "apt cannot find $*: run apt-get update"
+  (cd "$dir" && apt-get -qq -o APT::Sandbox::User="$(id -un)" download "${packages[@]}")
+  for package in "$dir"/*.deb; do dpkg -x "$package" "$dir/root"; done
+  rm "$dir"/*.deb
+  printf '#!/bin/sh\nLD_LIBRARY_PATH="%s" exec "%s" %s "$@"\n' \
+    "$dir/root/usr/lib/$(uname -m)-linux-gnu" "$dir/root$program" "$options" >"$dir/bin/${program##*/}"
+  chmod +x "$dir/bin/${program##*/}"
+}
+
+install_haproxy() { unpack /usr/sbin/haproxy "" haproxy; }
+
+install_kcat() { unpack /usr/bin/kcat "" kcat; }
+
+install_powerdns() {
+  unpack /usr/sbin/pdns_server "--module-dir='$dir/root/usr/lib/$(uname -m)-linux-gnu/pdns'" \
+    pdns-server pdns-backend-bind pdns-backend-geoip
+}
+
 install_controller-gen() { go_install "sigs.k8s.io/controller-tools/cmd/controller-gen@v$CONTROLLER_GEN_VERSION"; }
 
 install_kind() { go_install "sigs.k8s.io/kind@v$KIND_VERSION"; }

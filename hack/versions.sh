@@ -16,9 +16,15 @@ EXTERNAL_DNS_VERSION=0.21.0 # Later ones need a newer Go.
 MOTO_VERSION=5.2.7
 PROMETHEUS_VERSION=2.34.0
 
+# These three come from the distribution; the figures are Debian 12's.
+POWERDNS_VERSION=4.7
+HAPROXY_VERSION=2.6
+KCAT_VERSION=1.7
+
 # A test holds ENVOY_IMAGE equal to the operator's default.
 ENVOY_VERSION=1.40.0
 ENVOY_SHA256_LINUX_AMD64=8aa137a7d00994ce43f613556f5a120709229f63bedb86eedde5ccbc402c2b80
 ENVOY_IMAGE=docker.io/envoyproxy/envoy:v$ENVOY_VERSION
 KAFKA_IMAGE=docker.io/apache/kafka:$KAFKA_VERSION
+POWERDNS_IMAGE=docker.io/powerdns/pdns-auth-47:4.7.3
 OPERATOR_IMAGE=localhost/zonegate:dev

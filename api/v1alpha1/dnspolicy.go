@@ -19,7 +19,7 @@ type DNSPolicy struct {
 	// The wanted records.
 	Spec DNSPolicySpec `json:"spec"`
 	// The records as handed to the provider.
-	// +kubebuilder:default={observedGeneration: -1}
+	// +kubebuilder:default={"observedGeneration":-1}
 	Status DNSPolicyStatus `json:"status,omitempty,omitzero"`
 }
 

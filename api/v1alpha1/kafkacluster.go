@@ -22,7 +22,7 @@ type KafkaCluster struct {
 	// The wanted ingress.
 	Spec KafkaClusterSpec `json:"spec"`
 	// What runs, and the addresses that are retained for running brokers.
-	// +kubebuilder:default={observedGeneration: -1}
+	// +kubebuilder:default={"observedGeneration":-1}
 	Status KafkaClusterStatus `json:"status,omitempty,omitzero"`
 }
 

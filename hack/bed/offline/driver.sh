@@ -29,7 +29,7 @@ load() {
 
 driver_up() {
   debian podman runc netavark aardvark-dns catatonit iptables iproute2 procps mmdebstrap jq
-  "$ROOT/hack/tools.sh" node envoy kafka
+  "$ROOT/hack/tools.sh" node envoy kafka powerdns
   cached node
   sandbox_start
   driver_run podman import -q --change 'ENTRYPOINT ["/usr/local/bin/node-boot.sh"]' --change 'STOPSIGNAL 37' \

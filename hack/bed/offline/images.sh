@@ -3,7 +3,7 @@
 # run on both beds.
 
 # shellcheck disable=SC2034
-WORKLOAD_IMAGES=(envoy kafka)
+WORKLOAD_IMAGES=(envoy kafka powerdns)
 IMAGE_PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
 
 new_tree() { mktemp -d "$ZONEGATE_CACHE/tree.XXXXXX"; }
@@ -55,6 +55,15 @@ kafka_image() {
   # The last four are loaded by the JVM and by Kafka's compression libraries.
   add_programs "$tree" / /bin/{bash,sleep,cat} /lib/x86_64-linux-gnu/lib{stdc++.so.6,z.so.1,dl.so.2,pthread.so.0}
   pack "$tree" "$KAFKA_IMAGE" null "$1"
+}
+
+powerdns_image() {
+  local tree root=$ZONEGATE_CACHE/tools/powerdns-$POWERDNS_VERSION/root libraries=usr/lib/x86_64-linux-gnu
+  tree=$(new_tree)
+  LD_LIBRARY_PATH=$root/$libraries add_programs "$tree" / "$root"/usr/sbin/pdns_server "$root/$libraries"/pdns/*.so
+  cp -r "$tree$root/." "$tree/"
+  rm -r "${tree:?}$root"
+  pack "$tree" "$POWERDNS_IMAGE" null "$1"
 }
 
 operator_image() {

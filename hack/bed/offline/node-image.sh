@@ -75,7 +75,7 @@ configure_services() {
 [Unit]
 Before=kubelet.service
 [Service]
-ExecStartPost=/usr/bin/find /kind/images -name *.tar -exec ctr -n k8s.io images import --no-unpack {} ;
+ExecStartPost=/usr/bin/find /kind/images -name *.tar -exec ctr -n k8s.io images import --no-unpack {} \;
 UNIT
 
   # A node shares the machine's kernel, so nothing may start that would configure it.

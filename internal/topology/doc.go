@@ -1,0 +1,2 @@
+// Package topology says which groups and brokers a cluster has, whatever their source.
+package topology
