@@ -34,7 +34,8 @@ driver_up() {
   sandbox_start
   driver_run podman import -q --change 'ENTRYPOINT ["/usr/local/bin/node-boot.sh"]' --change 'STOPSIGNAL 37' \
     --change "ENV PATH=$IMAGE_PATH" "$IMAGES/node.tar" localhost/zonegate-node >/dev/null
-  cat "$ROOT/hack/bed/kind.yaml" "$OFFLINE/kind-additions.yaml" >"$STATE/kind.yaml"
+  sed "s/ETCD_VERSION/$ETCD_VERSION/; s/COREDNS_VERSION/$COREDNS_VERSION/" \
+    "$ROOT/hack/bed/kind.yaml" "$OFFLINE/kind-additions.yaml" >"$STATE/kind.yaml"
   driver_run kind create cluster --name "$CLUSTER" --image localhost/zonegate-node --config "$STATE/kind.yaml"
 }
 

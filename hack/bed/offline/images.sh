@@ -13,7 +13,7 @@ add_programs() {
   local tree=$1 system=$2
   shift 2
   {
-    printf '%s\n' "$@"
+    printf '%s\n' "$@" /lib64/ld-linux-x86-64.so.2 # ldd omits the loader of a program that needs no library.
     chroot "$system" ldd "$@" 2>/dev/null | grep -oP '\s\K/\S+(?= \(0x)' || true
   } | sort -u | sed 's|^/||' | chroot "$system" tar -C / --dereference --hard-dereference -cT - | tar -C "$tree" -x
 }

@@ -3,6 +3,10 @@ networking:
   disableDefaultCNI: true
 kubeadmConfigPatches:
 - |
+  kind: ClusterConfiguration
+  etcd: {local: {imageTag: "ETCD_VERSION"}}
+  dns: {imageTag: "vCOREDNS_VERSION"}
+- |
   kind: InitConfiguration
   patches:
     directory: /kind/patches

@@ -42,6 +42,8 @@ add_system_images() {
     program=$(basename "${name%:*}")
     [[ $program != pause ]] || continue
     cp "$kubernetes/$program" "$node/usr/local/bin/"
+    [[ $program != etcd ]] || name=${name%:*}:$ETCD_VERSION
+    [[ $program != coredns ]] || name=${name%:*}:v$COREDNS_VERSION
     case $program in
     kube-proxy)
       system_image "$node" "$name" null /usr/local/bin/kube-proxy /usr/sbin/ip{,6}tables{,-save,-restore} "${extensions[@]}"
