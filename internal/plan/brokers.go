@@ -43,6 +43,9 @@ func (b *builder) addBrokers() {
 		b.addDrainingBroker(prior)
 	}
 	slices.SortFunc(b.plan.Brokers, func(x, y *Broker) int { return cmp.Compare(x.ID, y.ID) })
+	for _, broker := range b.plan.Brokers {
+		broker.Published = len(b.Told[broker.ID]) > 0
+	}
 	if len(b.groups) > topology.MaxGroups {
 		b.fail(field.TooMany(topology.GroupsPath, len(b.groups), topology.MaxGroups))
 	}

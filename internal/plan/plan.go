@@ -158,6 +158,8 @@ type Broker struct {
 	Service  string // Empty for a broker outside Kubernetes.
 	Upstream string // The host that Envoy dials.
 	Pods     []Pod
+	// It has been told some address before.
+	Published bool
 	// The advertised host on each listener, with %id left in, for other operators' templates.
 	Templates map[string]string
 

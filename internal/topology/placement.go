@@ -154,4 +154,3 @@ func Last[T any](base, top []T) []T {
 	}
 	return base
 }
-

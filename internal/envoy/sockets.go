@@ -1,0 +1,49 @@
+package envoy
+
+import (
+	core "github.com/envoyproxy/go-control-plane/envoy/config/core/v3"
+	"google.golang.org/protobuf/types/known/wrapperspb"
+)
+
+const (
+	// bufferLimit is what Envoy holds for a peer that does not read. Its default of 1 MiB buys no speed, and below
+	// this the CPU per byte rises. See docs/performance.md for this value and the next two.
+	bufferLimit = 256 << 10
+
+	// unsentLimit bounds what the kernel queues for a slow client. Unlike a cap on the send buffer it leaves the
+	// bytes in flight alone, so a distant client is not starved.
+	unsentLimit = 128 << 10
+
+	// brokerReceiveBuffer caps what the kernel takes from a broker whose client has stalled. The hop is short, so
+	// a small window fills it.
+	brokerReceiveBuffer = 192 << 10
+)
+
+// Linux's numbers, whatever this program is built for.
+const (
+	solSocket       = 1
+	soRcvbuf        = 8
+	ipprotoTCP      = 6
+	tcpNotsentLowat = 25
+)
+
+// keepalive probes within the shortest idle timeout of a cloud load balancer, GCP's 60 s.
+func keepalive() *core.TcpKeepalive {
+	return &core.TcpKeepalive{
+		KeepaliveTime:     wrapperspb.UInt32(30),
+		KeepaliveInterval: wrapperspb.UInt32(10),
+		KeepaliveProbes:   wrapperspb.UInt32(3),
+	}
+}
+
+func socketOption(level, name, value int64) *core.SocketOption {
+	return &core.SocketOption{Level: level, Name: name, Value: &core.SocketOption_IntValue{IntValue: value}}
+}
+
+func socketAddress(host string, port int32) *core.Address {
+	return &core.Address{Address: &core.Address_SocketAddress{SocketAddress: &core.SocketAddress{
+		Address:       host,
+		PortSpecifier: &core.SocketAddress_PortValue{PortValue: uint32(port)},
+		Ipv4Compat:    host == "::",
+	}}}
+}

@@ -1,0 +1,2 @@
+// Package manifests renders a plan as Kubernetes objects.
+package manifests
