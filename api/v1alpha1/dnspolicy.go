@@ -54,7 +54,7 @@ type DNSPolicySpec struct {
 	Hostname Host `json:"hostname,omitempty"`
 	// The DNS zone. Names outside it are not published.
 	Zone Host `json:"zone,omitempty"`
-	// The zone's name servers, for PowerDNS. Their names must lie outside the zone.
+	// The zone's name servers, for PowerDNS. The zone holds no addresses for them, so use names outside it.
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=8
 	Nameservers []Host `json:"nameservers,omitempty"`

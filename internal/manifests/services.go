@@ -77,8 +77,8 @@ func brokerService(p *plan.Plan, broker *plan.Broker) *corev1.Service {
 }
 
 // Placeholder returns a Service that leads nowhere, for another operator that only needs to find it.
-func Placeholder(p *plan.Plan, name, listener, portName string, port int32) *corev1.Service {
-	m := meta(p, name, v1alpha1.ComponentPlaceholder, "")
+func Placeholder(cluster *v1alpha1.KafkaCluster, name, listener, portName string, port int32) *corev1.Service {
+	m := meta(&plan.Plan{Name: cluster.Name, Namespace: cluster.Namespace}, name, v1alpha1.ComponentPlaceholder, "")
 	m.Labels[v1alpha1.LabelListener] = listener
 	return service(m, corev1.ServiceSpec{
 		Type:      corev1.ServiceTypeClusterIP,

@@ -56,6 +56,8 @@ func (b *builder) addBroker(spec *topology.Broker, prior *v1alpha1.BrokerStatus)
 		BrokerStatus: v1alpha1.BrokerStatus{ID: spec.ID, Group: spec.Group, Draining: spec.Leaving},
 		Upstream:     spec.Address,
 		Templates:    map[string]string{},
+		OwnName:      spec.Hostname != "",
+		SpecGroup:    spec.Group,
 		spec:         spec,
 		prior:        prior,
 	}

@@ -162,6 +162,10 @@ type Broker struct {
 	Published bool
 	// The advertised host on each listener, with %id left in, for other operators' templates.
 	Templates map[string]string
+	// Those templates are its own, and not its group's.
+	OwnName bool
+	// Its group before any split by zone. Empty once it has left the topology.
+	SpecGroup string
 
 	fleet string
 	spec  *topology.Broker       // Nil once it has left the topology.

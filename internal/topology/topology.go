@@ -50,6 +50,7 @@ type Layout struct {
 	Groups    []string
 	Brokers   []PlacedBroker
 	Listeners map[string]Ports
+	Warnings  []string
 }
 
 // PlacedBroker is a source's broker, with the placement that its pod ends up with.
@@ -79,7 +80,7 @@ func Build(spec *v1alpha1.KafkaClusterSpec, source Source) (*Topology, field.Err
 	if source != nil {
 		layout = source.Layout()
 	}
-	t := &Topology{Groups: map[string]v1alpha1.BrokerConfigGroup{}}
+	t := &Topology{Groups: map[string]v1alpha1.BrokerConfigGroup{}, Warnings: layout.Warnings}
 	for _, name := range layout.Groups {
 		t.Groups[name] = v1alpha1.BrokerConfigGroup{}
 	}

@@ -1,0 +1,2 @@
+// Package source reads the resources of Koperator and Strimzi, and says how to change them.
+package source
