@@ -16,6 +16,7 @@ import (
 // Verdict says whether a policy may publish.
 type Verdict struct {
 	Policy          *v1alpha1.DNSPolicy
+	Target          *v1alpha1.KafkaCluster // Nil if there is none.
 	Reason, Message string
 	// It may not, but what it published before is in nobody's way.
 	KeepsRecords bool
@@ -23,9 +24,6 @@ type Verdict struct {
 
 // Accepted reports whether the policy may publish.
 func (v Verdict) Accepted() bool { return v.Reason == v1alpha1.ReasonAccepted }
-
-// Clusters returns a cluster, or nil.
-type Clusters func(types.NamespacedName) *v1alpha1.KafkaCluster
 
 // claim is what only one policy may have.
 type claim struct {
@@ -53,7 +51,11 @@ func (c claim) conflict(held []claim) string {
 }
 
 // Arbitrate gives each listener and each hostname to one policy: the oldest, and then the first by name.
-func Arbitrate(policies []v1alpha1.DNSPolicy, clusters Clusters) []Verdict {
+func Arbitrate(policies []v1alpha1.DNSPolicy, all []v1alpha1.KafkaCluster) []Verdict {
+	clusters := map[types.NamespacedName]*v1alpha1.KafkaCluster{}
+	for i := range all {
+		clusters[types.NamespacedName{Namespace: all[i].Namespace, Name: all[i].Name}] = &all[i]
+	}
 	verdicts := make([]Verdict, len(policies))
 	for i := range policies {
 		verdicts[i].Policy = &policies[i]
@@ -66,11 +68,12 @@ func Arbitrate(policies []v1alpha1.DNSPolicy, clusters Clusters) []Verdict {
 	for i := range verdicts {
 		v, p := &verdicts[i], verdicts[i].Policy
 		wanted := claimOf(p, &p.Spec.TargetRef, names.Fold(p.Spec.Hostname))
-		if v.Reason, v.Message = judge(wanted, clusters(wanted.cluster), held); v.Accepted() {
+		v.Target = clusters[wanted.cluster]
+		if v.Reason, v.Message = judge(wanted, v.Target, held); v.Accepted() {
 			held = append(held, wanted)
 		} else if p.Status.Target != nil {
 			published := claimOf(p, p.Status.Target, p.Status.Hostname)
-			if v.KeepsRecords = clusters(published.cluster) != nil && published.conflict(held) == ""; v.KeepsRecords {
+			if v.KeepsRecords = clusters[published.cluster] != nil && published.conflict(held) == ""; v.KeepsRecords {
 				held = append(held, published)
 			}
 		}

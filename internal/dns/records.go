@@ -165,6 +165,9 @@ func (r *Records) Record(status *v1alpha1.DNSPolicyStatus) {
 	}
 }
 
+// Answers reports whether the bootstrap name leads anywhere.
+func (r *Records) Answers() bool { return len(r.locations) > 0 }
+
 // Resolve returns the groups that a client is led to.
 func (r *Records) Resolve(client Client) []v1alpha1.Share {
 	for _, l := range r.locations {

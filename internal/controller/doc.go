@@ -1,0 +1,2 @@
+// Package controller runs the operator: it fetches, plans, applies and reports.
+package controller
