@@ -26,7 +26,9 @@ const (
 // health says which one of Ready, Reconciling and Stalled is true, and why.
 type health struct{ condition, reason, message string }
 
-func progress(reason, message string) health { return health{v1alpha1.ConditionReconciling, reason, message} }
+func progress(reason, message string) health {
+	return health{v1alpha1.ConditionReconciling, reason, message}
+}
 
 func stall(reason, message string) health { return health{v1alpha1.ConditionStalled, reason, message} }
 

@@ -44,7 +44,9 @@ type Lease struct {
 }
 
 // Lease starts a reconcile.
-func (r *Registry) Lease(owner types.NamespacedName) *Lease { return &Lease{r, owner, sets.New[string]()} }
+func (r *Registry) Lease(owner types.NamespacedName) *Lease {
+	return &Lease{r, owner, sets.New[string]()}
+}
 
 // End gives up the owner's other watches.
 func (l *Lease) End() {
@@ -116,6 +118,8 @@ func (l *Lease) Resource(resource schema.GroupVersionResource, selectors metav1.
 			func(options *metav1.ListOptions) {
 				options.LabelSelector, options.FieldSelector = selectors.LabelSelector, selectors.FieldSelector
 			}).Informer()
-	}, func(before, after metav1.Object) bool { return before.GetResourceVersion() != after.GetResourceVersion() })
+	}, func(before, after metav1.Object) bool {
+		return before.GetResourceVersion() != after.GetResourceVersion()
+	})
 	return err
 }

@@ -1,0 +1,100 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+
+	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kgo"
+	"github.com/twmb/franz-go/pkg/kmsg"
+	"k8s.io/utils/ptr"
+)
+
+// ownID finds the id in a broker's refusal to describe another.
+var ownID = regexp.MustCompile(`expected (\d+)`)
+
+type conversation struct {
+	ctx    context.Context
+	broker *kgo.Broker
+}
+
+func (c *conversation) metadata(withTopics bool) (*kmsg.MetadataResponse, error) {
+	request := kmsg.NewPtrMetadataRequest()
+	if !withTopics {
+		request.Topics = []kmsg.MetadataRequestTopic{}
+	}
+	return request.RequestWith(c.ctx, c.broker)
+}
+
+func clusterID(view *kmsg.MetadataResponse) string { return ptr.Deref(view.ClusterID, "") }
+
+func otherCluster(view *kmsg.MetadataResponse, wanted string) string {
+	return fmt.Sprintf("Kafka cluster %s answers here, and %s at the first address", clusterID(view), wanted)
+}
+
+// identify verifies that this is the broker. The protocol has no question for that, but a broker describes its own
+// configuration and no other's.
+func (c *conversation) identify(cluster string, id int32) (note string, _ error) {
+	view, err := c.metadata(false)
+	if err != nil {
+		return "", err
+	} else if clusterID(view) != cluster {
+		return "", &failure{LayerRouting, errors.New(otherCluster(view, cluster))}
+	}
+	request := kmsg.NewPtrDescribeConfigsRequest()
+	request.Resources = []kmsg.DescribeConfigsRequestResource{{
+		ResourceType: kmsg.ConfigResourceTypeBroker, ResourceName: strconv.Itoa(int(id)), ConfigNames: []string{"broker.id"},
+	}}
+	response, err := request.RequestWith(c.ctx, c.broker)
+	if err != nil {
+		return "", err
+	}
+	for _, resource := range response.Resources {
+		if resource.ErrorCode == 0 {
+			return "", nil
+		} else if match := ownID.FindStringSubmatch(ptr.Deref(resource.ErrorMessage, "")); match != nil {
+			return "", wrongBroker("broker " + match[1])
+		}
+	}
+	return c.identifyByLeadership(id)
+}
+
+// identifyByLeadership needs no right to the cluster's configuration: only a leader gives a partition's offsets.
+func (c *conversation) identifyByLeadership(id int32) (note string, _ error) {
+	view, err := c.metadata(true)
+	if err != nil {
+		return "", err
+	}
+	for _, topic := range view.Topics {
+		for _, partition := range topic.Partitions {
+			if partition.Leader != id || topic.Topic == nil {
+				continue
+			}
+			wanted := kmsg.NewListOffsetsRequestTopicPartition()
+			wanted.Partition, wanted.Timestamp = partition.Partition, -1
+			request := kmsg.NewPtrListOffsetsRequest()
+			request.Topics = []kmsg.ListOffsetsRequestTopic{{Topic: *topic.Topic, Partitions: []kmsg.ListOffsetsRequestTopicPartition{wanted}}}
+			response, err := request.RequestWith(c.ctx, c.broker)
+			if err != nil {
+				return "", err
+			}
+			for _, answer := range response.Topics {
+				for _, offset := range answer.Partitions {
+					if offset.ErrorCode == 0 {
+						return "", nil
+					} else if offset.ErrorCode == kerr.NotLeaderForPartition.Code {
+						return "", wrongBroker("another broker")
+					}
+				}
+			}
+		}
+	}
+	return "a broker of this cluster answers; to tell which, allow DescribeConfigs on the cluster, or Describe on a topic that it leads", nil
+}
+
+func wrongBroker(who string) error {
+	return &failure{LayerRouting, fmt.Errorf("%s answers here: compare the load balancer's ports with status.groups[].listeners[].ports", who)}
+}

@@ -1,0 +1,2 @@
+// Package cli is the zonegate command.
+package cli

@@ -1,0 +1,338 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: dnspolicies.zonegate.io
+spec:
+  group: zonegate.io
+  names:
+    categories:
+    - zonegate
+    kind: DNSPolicy
+    listKind: DNSPolicyList
+    plural: dnspolicies
+    shortNames:
+    - zgdns
+    singular: dnspolicy
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.targetRef.name
+      name: Target
+      type: string
+    - jsonPath: .spec.hostname
+      name: Hostname
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: DNSPolicy publishes the names of a KafkaCluster, and one bootstrap
+          name that leads to its groups.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The wanted records.
+            properties:
+              hostname:
+                description: The bootstrap name. Without it, only the names of groups
+                  and brokers are published.
+                maxLength: 254
+                pattern: ^[-.:%A-Za-z0-9]*$
+                type: string
+              nameservers:
+                description: The zone's name servers, for PowerDNS. Their names must
+                  lie outside the zone.
+                items:
+                  description: Host is a DNS name or an IP address. Letter case and
+                    a final dot do not matter.
+                  maxLength: 254
+                  pattern: ^[-.:%A-Za-z0-9]*$
+                  type: string
+                maxItems: 8
+                type: array
+                x-kubernetes-list-type: atomic
+              provider:
+                description: The DNS system. It cannot be changed.
+                enum:
+                - ExternalDNS
+                - Route53
+                - PowerDNS
+                type: string
+                x-kubernetes-validations:
+                - message: 'provider cannot be changed: create another DNSPolicy,
+                    then delete this one'
+                  rule: self == oldSelf
+              routing:
+                description: How the bootstrap name chooses a group.
+                properties:
+                  default:
+                    description: Under Geo, the location whose groups serve the clients
+                      that match no other.
+                    properties:
+                      cidrs:
+                        description: Client subnets, for PowerDNS. They go before
+                          any other location, the longest prefix first.
+                        items:
+                          maxLength: 49
+                          type: string
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      continent:
+                        description: AF, AN, AS, EU, NA, OC or SA.
+                        maxLength: 32
+                        type: string
+                      country:
+                        description: A code of ISO 3166-1 alpha-2. Quote `"NO"`, which
+                          YAML reads as false.
+                        maxLength: 32
+                        type: string
+                      subdivision:
+                        description: The code of a US state, such as CA. Needs country
+                          US.
+                        maxLength: 32
+                        type: string
+                    type: object
+                  strategy:
+                    description: Default Even.
+                    enum:
+                    - Even
+                    - Weighted
+                    - Geo
+                    type: string
+                type: object
+                x-kubernetes-validations:
+                - message: 'set default: the location whose groups serve clients that
+                    match no other'
+                  rule: '!has(self.strategy) || self.strategy != ''Geo'' || has(self.default)'
+              targetRef:
+                description: The KafkaCluster, in this namespace.
+                properties:
+                  group:
+                    description: The target's API group.
+                    enum:
+                    - zonegate.io
+                    type: string
+                  kind:
+                    description: The target's kind.
+                    enum:
+                    - KafkaCluster
+                    type: string
+                  name:
+                    description: The target's name.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                  sectionName:
+                    description: A listener's name. Without it, the policy covers
+                      all listeners.
+                    maxLength: 63
+                    type: string
+                required:
+                - kind
+                - name
+                type: object
+              ttl:
+                default: 60
+                description: The time to live of every record, in seconds.
+                format: int32
+                maximum: 86400
+                minimum: 1
+                type: integer
+              zone:
+                description: The DNS zone. Names outside it are not published.
+                maxLength: 254
+                pattern: ^[-.:%A-Za-z0-9]*$
+                type: string
+            required:
+            - provider
+            - targetRef
+            type: object
+            x-kubernetes-validations:
+            - message: set zone and nameservers for PowerDNS
+              rule: self.provider != 'PowerDNS' || (has(self.zone) && has(self.nameservers)
+                && size(self.nameservers) > 0)
+          status:
+            default:
+              observedGeneration: -1
+            description: The records as handed to the provider.
+            properties:
+              conditions:
+                description: Accepted and Ready.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              hostname:
+                description: The published bootstrap name.
+                type: string
+              locations:
+                description: What the bootstrap name answers in each location.
+                items:
+                  description: LocationStatus is what the clients of one location
+                    are answered.
+                  properties:
+                    name:
+                      description: '`default`, a subnet, or a name such as `continent-eu`,
+                        `country-de` or `subdivision-us-ca`.'
+                      type: string
+                    shares:
+                      description: The groups' shares.
+                      items:
+                        description: Share is one target's part of a split.
+                        properties:
+                          percent:
+                            description: The part in percent, to two decimals at most.
+                            type: string
+                          target:
+                            description: A group, or a Service as `namespace/name:port`.
+                            type: string
+                        required:
+                        - percent
+                        - target
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
+                  required:
+                  - name
+                  - shares
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              observedGeneration:
+                description: The generation that the conditions describe.
+                format: int64
+                type: integer
+              target:
+                description: The target whose records are published.
+                properties:
+                  group:
+                    description: The target's API group.
+                    enum:
+                    - zonegate.io
+                    type: string
+                  kind:
+                    description: The target's kind.
+                    enum:
+                    - KafkaCluster
+                    type: string
+                  name:
+                    description: The target's name.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                  sectionName:
+                    description: A listener's name. Without it, the policy covers
+                      all listeners.
+                    maxLength: 63
+                    type: string
+                required:
+                - kind
+                - name
+                type: object
+              unpublished:
+                description: The first 50 names that are not published.
+                items:
+                  description: UnpublishedName is a name without a record.
+                  properties:
+                    name:
+                      description: The name.
+                      type: string
+                    reason:
+                      description: Why it has no record.
+                      type: string
+                  required:
+                  - name
+                  - reason
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
