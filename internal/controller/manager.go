@@ -45,6 +45,8 @@ import (
 // +kubebuilder:rbac:groups=kafka.banzaicloud.io,resources=kafkaclusters,verbs=list;watch
 // +kubebuilder:rbac:groups=kafka.strimzi.io,resources=kafkas;kafkanodepools,verbs=list;watch
 // +kubebuilder:rbac:groups="",resources=nodes,verbs=list;watch
+// +kubebuilder:rbac:namespace=zonegate-system,groups=coordination.k8s.io,resources=leases,verbs=get;create;update
+// +kubebuilder:rbac:namespace=zonegate-system,groups="",resources=events,verbs=create;patch
 
 // workers is how many resources of a kind are reconciled at once, so that a slow one delays no other.
 const workers = 8

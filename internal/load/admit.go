@@ -2,7 +2,6 @@ package load
 
 import (
 	"context"
-	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -25,10 +24,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/zonegate/zonegate/api/v1alpha1"
+	"github.com/zonegate/zonegate/config/crd"
 )
-
-//go:embed crd/*.yaml
-var crds embed.FS
 
 // admission is what the API server derives from one CRD.
 type admission struct {
@@ -38,17 +35,17 @@ type admission struct {
 }
 
 var admissions = sync.OnceValues(func() (map[string]admission, error) {
-	files, err := fs.Glob(crds, "crd/*.yaml")
+	files, err := fs.Glob(crd.Files, "*.yaml")
 	byKind := map[string]admission{}
 	for _, file := range files {
-		var crd apiextensionsv1.CustomResourceDefinition
+		var definition apiextensionsv1.CustomResourceDefinition
 		var props apiextensions.JSONSchemaProps
 		var a admission
-		data, _ := crds.ReadFile(file)
-		if err := yaml.Unmarshal(data, &crd); err != nil {
+		data, _ := crd.Files.ReadFile(file)
+		if err := yaml.Unmarshal(data, &definition); err != nil {
 			return nil, err
 		}
-		if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(crd.Spec.Versions[0].Schema.OpenAPIV3Schema, &props, nil); err != nil {
+		if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(definition.Spec.Versions[0].Schema.OpenAPIV3Schema, &props, nil); err != nil {
 			return nil, err
 		}
 		if a.structural, err = schema.NewStructural(&props); err != nil {
@@ -58,7 +55,7 @@ var admissions = sync.OnceValues(func() (map[string]admission, error) {
 			return nil, err
 		}
 		a.rules = cel.NewValidator(a.structural, true, celconfig.PerCallLimit)
-		byKind[crd.Spec.Names.Kind] = a
+		byKind[definition.Spec.Names.Kind] = a
 	}
 	return byKind, err
 })

@@ -67,8 +67,8 @@ spec:
                 pattern: ^[-.:%A-Za-z0-9]*$
                 type: string
               nameservers:
-                description: The zone's name servers, for PowerDNS. Their names must
-                  lie outside the zone.
+                description: The zone's name servers, for PowerDNS. The zone holds
+                  no addresses for them, so use names outside it.
                 items:
                   description: Host is a DNS name or an IP address. Letter case and
                     a final dot do not matter.

@@ -1,0 +1,52 @@
+# Tools are pinned in hack/versions.sh, and installed into a cache outside the checkout.
+RUN := hack/run.sh
+TOOLS := hack/tools.sh
+VERSION ?= 0.1.0
+
+.PHONY: build test e2e chaos demo demo-down bench fuzz lint generate check-generated release
+
+build:
+	CGO_ENABLED=0 go build -o bin/zonegate .
+	ln -sf zonegate bin/kubectl-zonegate
+
+# One package at a time, because some count connections and seconds.
+test:
+	$(TOOLS) apiserver envoy kafka helm promtool powerdns external-dns moto
+	$(RUN) go test -p 1 -timeout 20m ./...
+
+e2e:
+	hack/on-bed.sh e2e -test.timeout 40m -ginkgo.v -ginkgo.label-filter '!slow'
+
+chaos:
+	hack/on-bed.sh e2e -test.timeout 40m -ginkgo.v -ginkgo.label-filter chaos
+
+demo:
+	hack/on-bed.sh demo
+
+demo-down:
+	hack/bed.sh down
+
+bench:
+	$(TOOLS) apiserver envoy kafka haproxy
+	$(RUN) go test -tags bench -count 1 -timeout 90m -v -run '$(BENCH)' ./tests/bench
+
+fuzz:
+	$(RUN) go test -run '^$$' -fuzz FuzzRead -fuzztime 1m ./internal/load
+	$(RUN) go test -run '^$$' -fuzz FuzzHost -fuzztime 30s ./internal/names
+	$(RUN) go test -run '^$$' -fuzz FuzzObjectNames -fuzztime 30s ./internal/names
+
+lint:
+	$(TOOLS) golangci-lint shellcheck
+	$(RUN) go build ./...
+	$(RUN) go vet -tags e2e,bench ./...
+	$(RUN) golangci-lint run
+	$(RUN) shellcheck -x .ci/run $$(find hack config -name '*.sh')
+
+generate:
+	hack/generate.sh
+
+check-generated:
+	hack/generate.sh --check
+
+release:
+	hack/release.sh $(VERSION)

@@ -1,0 +1,11 @@
+# The KafkaCluster's name. By default the release's.
+name: ""
+# Labels and annotations of the KafkaCluster and the policies.
+labels: {}
+annotations: {}
+
+# The KafkaCluster's spec, as in docs/api.md.
+spec: {}
+
+# Each DNSPolicy's spec, by its name. Its targetRef is filled in, and may give a sectionName.
+dnsPolicies: {}

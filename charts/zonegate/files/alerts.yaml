@@ -1,0 +1,44 @@
+groups:
+- name: zonegate
+  rules:
+  - alert: ZonegateFleetDown
+    expr: zonegate_group_ready_replicas == 0
+    for: 1m
+    labels: {severity: critical}
+    annotations:
+      summary: No Envoy of group {{ $labels.group }} of {{ $labels.cluster }} is ready, so its brokers cannot be reached.
+  - alert: ZonegateBrokerUnreachable
+    expr: sum by (namespace, cluster, group, broker) (rate(envoy_cluster_upstream_cx_connect_fail{broker!=""}[2m])) > 0
+    for: 10m
+    labels: {severity: warning}
+    annotations:
+      summary: Envoy cannot connect to broker {{ $labels.broker }} of {{ $labels.cluster }}.
+  - alert: ZonegateSheddingLoad
+    expr: sum by (namespace, cluster, group) (increase(envoy_listener_downstream_cx_overload_reject{group!=""}[5m])) > 0
+    labels: {severity: critical}
+    annotations:
+      summary: Envoy of group {{ $labels.group }} of {{ $labels.cluster }} refuses connections for lack of memory.
+  - alert: ZonegateStalled
+    expr: zonegate_cluster_stalled == 1
+    for: 5m
+    labels: {severity: warning}
+    annotations:
+      summary: Changes to {{ $labels.cluster }} are not applied. Run zonegate status.
+  - alert: ZonegateCrossingZones
+    expr: zonegate_group_zone_aligned{group!="shared"} == 0
+    for: 30m
+    labels: {severity: warning}
+    annotations:
+      summary: Group {{ $labels.group }} of {{ $labels.cluster }} sends traffic across zones.
+  - alert: ZonegateBrokersAwaitRestart
+    expr: zonegate_brokers_awaiting_restart > 0
+    for: 1d
+    labels: {severity: info}
+    annotations:
+      summary: Brokers of {{ $labels.cluster }} still advertise old addresses.
+  - alert: ZonegateDNSNotReady
+    expr: zonegate_dns_policy_ready == 0
+    for: 10m
+    labels: {severity: warning}
+    annotations:
+      summary: The records of DNSPolicy {{ $labels.policy }} are not current.

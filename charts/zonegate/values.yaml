@@ -1,0 +1,53 @@
+# README.md describes each value.
+image:
+  repository: localhost/zonegate
+  tag: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+replicas: 2
+resources:
+  requests: {cpu: 50m, memory: 96Mi}
+  limits: {memory: 512Mi}
+nodeSelector: {}
+affinity: {}
+tolerations: []
+topologySpreadConstraints: []
+priorityClassName: ""
+podAnnotations: {}
+podLabels: {}
+podSecurityContext: {runAsUser: 65532, runAsGroup: 65532}
+logging:
+  level: info
+  format: json
+
+watchNamespaces: []
+rbac:
+  readNodes: false
+crds:
+  install: true
+
+clusterDomain: cluster.local
+allowCrossNamespaceUpstreams: false
+envoyDefaults: {}
+
+metrics:
+  enabled: true
+  port: 8080
+  podMonitors: {enabled: false, labels: {}, interval: 30s}
+  rules: {enabled: false, labels: {}}
+  dashboard:
+    enabled: false
+    labels: {grafana_dashboard: "1"}
+    pricePerGB: 0.02
+
+powerdns:
+  enabled: false
+  namespace: ""
+  zones: []
+  image: docker.io/powerdns/pdns-auth-47:4.7.3
+  replicas: 2
+  resources:
+    requests: {cpu: 50m, memory: 64Mi}
+    limits: {memory: 512Mi}
+  geoip: {volume: {}, file: ""}
+  service: {type: ClusterIP, annotations: {}}
