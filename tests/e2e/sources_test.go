@@ -1,0 +1,179 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/zonegate/zonegate/api/v1alpha1"
+	"github.com/zonegate/zonegate/tests/internal/bed"
+	"github.com/zonegate/zonegate/tests/internal/traffic"
+)
+
+// These specs play the other operator: they start each broker under that operator's names and labels, and have it
+// advertise what the patched source says.
+
+func attach(spec, source string) {
+	b.Kubectl("apply", "-f", "tests/testdata/crds.yaml")
+	b.Kubectl("wait", "--for=condition=Established", "-f", "tests/testdata/crds.yaml")
+	b.Apply(source + `
+---
+{apiVersion: v1, kind: Service, metadata: {name: quorum}, spec: {selector: {voter: "yes"}, publishNotReadyAddresses: true, ports: [{port: 9093}]}}
+---
+apiVersion: zonegate.io/v1alpha1
+kind: DNSPolicy
+metadata: {name: orders}
+spec: {targetRef: {kind: KafkaCluster, name: orders}, hostname: bootstrap.kafka.test, zone: kafka.test, nameservers: [ns.example.com], provider: PowerDNS, ttl: 1}
+---
+apiVersion: zonegate.io/v1alpha1
+kind: KafkaCluster
+metadata: {name: orders}
+spec:
+  envoyConfig: {replicas: 1, drainTimeout: 2s, resourceRequirements: {requests: {cpu: 10m}}}
+` + spec)
+	b.Await(v1alpha1.ConditionAdvertised, "False SourceDiffers")
+}
+
+func applyPatch(resource string) {
+	cmd := exec.Command("zonegate", "patch", bed.Name, "-n", b.Namespace)
+	cmd.Stderr = os.Stderr
+	b.Kubectl("patch", resource, "--type=merge", "-p", string(must(cmd.Output())))
+}
+
+// startBroker makes broker 0 the one controller.
+func startBroker(id int, name, zone, advertised string, labels map[string]string) {
+	env := map[string]string{"NODE_ID": strconv.Itoa(id), "ROLES": "broker", "VOTERS": "0@quorum:9093"}
+	if id == 0 {
+		env["ROLES"], labels["voter"] = "broker,controller", "yes"
+	}
+	b.Apply(fmt.Sprintf(`{apiVersion: v1, kind: ConfigMap, metadata: {name: %s}, data: {"%d": "EXTERNAL://%s"}}`, name, id, advertised))
+	pod := brokerPod(name, zone, labels, env)
+	pod.Spec.Volumes[0].ConfigMap.Name = name
+	Expect(b.Create(ctx, pod)).To(Succeed())
+}
+
+var _ = Describe("An ingress attached to Koperator", Ordered, func() {
+	onBed("koperator")
+	const resource = "kafkaclusters.kafka.banzaicloud.io/orders"
+	var told []string
+
+	start := func(id int, zone string) {
+		config := b.Kubectl("get", resource, "-o", "jsonpath={.spec.brokerConfigGroups.az"+zone+".brokerIngressMapping[0]}")
+		b.Kubectl("get", "service", "envoy-loadbalancer-external-"+config+"-orders")
+		host := b.Kubectl("get", resource, "-o",
+			"jsonpath={.spec.listenersConfig.externalListeners[0].config.ingressConfig."+config+".contourIngressConfig.brokerFQDNTemplate}")
+		advertised := fmt.Sprintf("%s:%d", host, 19090+id)
+		startBroker(id, fmt.Sprintf("orders-%d-x7k2p", id), zone, advertised,
+			map[string]string{"app": "kafka", "kafka_cr": "orders", "brokerId": strconv.Itoa(id), "isBrokerNode": "true"})
+		told = append(told, fmt.Sprintf(`{name: broker-%d, address: %q}`, id, advertised))
+		b.Kubectl("patch", resource, "--type=merge", "-p", `status: {listenerStatuses: {externalListeners: {external: [`+strings.Join(told, ",")+`]}}}`)
+	}
+
+	It("reaches its brokers, and follows a scale-up made only in the source", func() {
+		attach(`  source: {kind: Koperator, name: orders}
+  listenersConfig: {externalListeners: [{name: external, hostnameOverride: "%group.kafka.test"}]}`, `
+apiVersion: kafka.banzaicloud.io/v1beta1
+kind: KafkaCluster
+metadata: {name: orders}
+spec:
+  brokerConfigGroups:
+    aza: {nodeSelector: {topology.kubernetes.io/zone: a}}
+    azb: {nodeSelector: {topology.kubernetes.io/zone: b}}
+  brokers: [{id: 0, brokerConfigGroup: aza}, {id: 1, brokerConfigGroup: azb}]
+  listenersConfig: {externalListeners: [{name: external, type: plaintext, containerPort: 9094, externalStartingPort: 19090}]}`)
+		applyPatch(resource)
+		start(0, "a")
+		start(1, "b")
+		b.Await(v1alpha1.ConditionAdvertised, "True")
+		b.AwaitReady()
+		Expect(b.Client("a").CreateTopic("two", 2)).To(Succeed())
+		expectLocal(b.Client("a"), "two", "a", "b")
+
+		generation, lives := b.Cluster().Generation, envoyLives()
+		b.Kubectl("patch", resource, "--type=json", "-p", `[{op: add, path: /spec/brokers/-, value: {id: 2, brokerConfigGroup: azb}}]`)
+		start(2, "b")
+		Expect(b.Client("a").CreateTopic("three", 3)).To(Succeed())
+		expectLocal(b.Client("a"), "three", "a", "b")
+		b.Await(v1alpha1.ConditionAdvertised, "True")
+		Expect(b.Cluster().Generation).To(Equal(generation))
+		Expect(envoyLives()).To(Equal(lives))
+	})
+})
+
+var _ = Describe("An ingress attached to one Strimzi pool that spans all zones", Ordered, func() {
+	onBed("strimzi")
+	const resource = "kafkas.kafka.strimzi.io/orders"
+	var via traffic.Client
+
+	start := func(id int, zone string) {
+		template := b.Kubectl("get", resource, "-o", "jsonpath={.spec.kafka.listeners[0].configuration['advertisedHostTemplate','advertisedPortTemplate']}")
+		Expect(template).To(HaveSuffix(" 19000 + {nodeId}"))
+		name, host := fmt.Sprint("orders-pool-", id), strings.ReplaceAll(strings.Fields(template)[0], "{nodeId}", strconv.Itoa(id))
+		startBroker(id, name, zone, fmt.Sprintf("%s:%d", host, 19000+id),
+			map[string]string{"strimzi.io/cluster": "orders", "strimzi.io/pool-name": "pool", "strimzi.io/pod-name": name})
+	}
+	// pointed waits until a broker's name leads to the fleet of a zone.
+	pointed := func(id int32, zone string) {
+		Eventually(broker).WithArguments(id).Should(HaveField("Group", "pool-"+zone))
+		b.AwaitReady()
+		ip, resolver := b.Kubectl("get", "service", "orders-lb-pool-"+zone+"-external", "-o", "jsonpath={..ingress[0].ip}"), b.Resolver("a")
+		Eventually(func() (string, error) {
+			_, ip, err := resolver.Lookup(fmt.Sprintf("b%d.kafka.test", id))
+			return ip, err
+		}).Should(Equal(ip))
+	}
+
+	It("has a fleet in each zone, and no byte crosses one", func() {
+		attach(`  source: {kind: Strimzi, name: orders}
+  brokerConfigGroups: {pool: {splitByZone: true}}
+  listenersConfig: {externalListeners: [{name: external, externalStartingPort: 19000, brokerHostnameTemplate: b%id.kafka.test}]}`, `
+apiVersion: kafka.strimzi.io/v1
+kind: Kafka
+metadata: {name: orders}
+spec: {kafka: {listeners: [{name: external, port: 9094, type: cluster-ip, tls: false}]}}
+---
+apiVersion: kafka.strimzi.io/v1
+kind: KafkaNodePool
+metadata: {name: pool, labels: {strimzi.io/cluster: orders}}
+spec: {replicas: 3, roles: [broker, controller]}
+status: {nodeIds: [0, 1, 2], roles: [broker, controller]}`)
+		applyPatch(resource)
+		b.Await(v1alpha1.ConditionAdvertised, "True")
+		for id, zone := range bed.Zones {
+			start(id, zone)
+		}
+		for id, zone := range bed.Zones {
+			pointed(int32(id), zone)
+		}
+		b.Await(v1alpha1.ConditionZoneAligned, "True")
+		via = b.Client("a")
+		Expect(via.CreateTopic(topic, 3)).To(Succeed())
+		expectLocal(via, topic, bed.Zones...)
+	})
+
+	It("follows a scale-up made only in the source", func() {
+		b.Kubectl("patch", "kafkanodepool", "pool", "--type=merge", "-p", `{spec: {replicas: 4}, status: {nodeIds: [0, 1, 2, 3]}}`)
+		start(3, "c")
+		pointed(3, "c")
+		Expect(via.CreateTopic("four", 4)).To(Succeed())
+		expectLocal(via, "four", bed.Zones...)
+	})
+
+	It("has no byte cross a zone after a broker moves to another", func() {
+		b.Kubectl("delete", "pod", "orders-pool-3")
+		Expect(broker(3).Group).To(Equal("pool-c"), "a restarting broker keeps its zone")
+		start(3, "a")
+		pointed(3, "a")
+		Expect(broker(3).Superseded).To(ConsistOf(HaveField("Fleet", "pool-c")))
+		Expect(via.AwaitInSync("four")).To(Succeed())
+		expectLocal(via, "four", bed.Zones...)
+		b.Await(v1alpha1.ConditionZoneAligned, "True")
+	})
+})

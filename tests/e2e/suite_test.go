@@ -1,0 +1,169 @@
+//go:build e2e
+
+// Package e2e runs Zonegate on kind, with real Envoy, Kafka and PowerDNS. `make e2e` starts it.
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/rand"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"github.com/zonegate/zonegate/api/v1alpha1"
+	"github.com/zonegate/zonegate/tests/internal/bed"
+	"github.com/zonegate/zonegate/tests/internal/traffic"
+)
+
+func TestE2E(t *testing.T) {
+	RegisterFailHandler(Fail)
+	RunSpecs(t, "Zonegate on kind")
+}
+
+const topic = "records"
+
+var (
+	ctx = context.Background()
+	b   *bed.Bed
+)
+
+// onBed gives the container's specs a namespace of their own.
+func onBed(name string, settings ...string) {
+	BeforeAll(func() {
+		b = bed.Open(name + "-" + rand.String(4))
+		DeferCleanup(b.Close)
+		for i := range settings {
+			settings[i] = strings.ReplaceAll(settings[i], "NAMESPACE", b.Namespace)
+		}
+		b.InstallOperator(settings...)
+	})
+	JustAfterEach(func() {
+		if CurrentSpecReport().Failed() {
+			for _, command := range []string{
+				"zonegate status -n " + b.Namespace, "kubectl get pods,services -o wide -n " + b.Namespace,
+				"kubectl logs --prefix --tail=8 -l !none -n " + b.Namespace, "kubectl logs --tail=20 -l !none -n " + bed.OperatorNamespace,
+			} {
+				out, _ := bed.Try("", strings.Fields(command)...)
+				GinkgoWriter.Println(out)
+			}
+		}
+	})
+}
+
+// sample returns the demo's ingress, with pairs of texts replaced.
+func sample(replacements ...string) string {
+	return strings.NewReplacer(replacements...).Replace(string(must(os.ReadFile(bed.Samples + "ingress.yaml"))))
+}
+
+func startKafka() {
+	b.StartBrokers()
+	b.AwaitReady()
+	Expect(b.Client("a").CreateTopic(topic, 3)).To(Succeed())
+}
+
+func must[T any](value T, err error) T {
+	GinkgoHelper()
+	Expect(err).NotTo(HaveOccurred())
+	return value
+}
+
+func report(format string, args ...any) { GinkgoWriter.Printf("measured: "+format+"\n", args...) }
+
+func envoys(group string) []corev1.Pod {
+	labels := client.MatchingLabels{v1alpha1.LabelComponent: v1alpha1.ComponentEnvoy}
+	if group != "" {
+		labels[v1alpha1.LabelGroup] = group
+	}
+	return b.Pods(labels)
+}
+
+// envoyLives changes when any Envoy pod is replaced or restarted.
+func envoyLives() (lives []string) {
+	for _, pod := range envoys("") {
+		lives = append(lives, fmt.Sprint(pod.Name, " ", pod.Status.ContainerStatuses[0].RestartCount))
+	}
+	return lives
+}
+
+func objects() []string {
+	return strings.Fields(b.Kubectl("get", "deployments,services,configmaps,poddisruptionbudgets,horizontalpodautoscalers",
+		"-l", v1alpha1.LabelCluster+"="+bed.Name, "-o", "name"))
+}
+
+func broker(id int32) v1alpha1.BrokerStatus {
+	for _, broker := range b.Cluster().Status.Brokers {
+		if broker.ID == id {
+			return broker
+		}
+	}
+	return v1alpha1.BrokerStatus{}
+}
+
+// address returns a broker's planned address on the first listener.
+func address(id int32) string {
+	a := broker(id).Addresses[0]
+	return fmt.Sprintf("%s:%d", a.Host, a.Port)
+}
+
+func hold(dial traffic.Dialer, each int, addresses ...string) traffic.Held {
+	GinkgoHelper()
+	for _, address := range addresses {
+		Eventually(dial.Reach).WithArguments(address).Should(Succeed())
+	}
+	held, err := dial.Hold(each, addresses...)
+	DeferCleanup(held.Close)
+	return must(held, err)
+}
+
+// underTraffic runs a producer with acks=all around the work, and then checks every sequence number.
+func underTraffic(work func()) traffic.Summary {
+	GinkgoHelper()
+	stream := must(b.Client("b").Stream(topic))
+	defer stream.Abandon()
+	work()
+	summary := must(stream.Verify())
+	report("%d records acknowledged, none lost; the slowest took %s", summary.Records, summary.Slowest)
+	return summary
+}
+
+func restartBroker(pod string) {
+	GinkgoHelper()
+	b.Kubectl("delete", "pod", pod)
+	b.AwaitBrokers()
+	Expect(b.Client("b").AwaitInSync(topic)).To(Succeed())
+}
+
+// brokerPod returns a lone broker that runs as the sample's do, with some of their environment replaced.
+func brokerPod(name, zone string, labels, env map[string]string) *corev1.Pod {
+	var list struct{ Items []appsv1.StatefulSet }
+	Expect(yaml.Unmarshal(must(os.ReadFile(bed.Samples+"brokers.yaml")), &list)).To(Succeed())
+	pod := &corev1.Pod{Spec: list.Items[0].Spec.Template.Spec}
+	pod.Name, pod.Labels, pod.Spec.NodeSelector = name, labels, map[string]string{corev1.LabelTopologyZone: zone}
+	for i, variable := range pod.Spec.Containers[0].Env {
+		if value, ok := env[variable.Name]; ok {
+			pod.Spec.Containers[0].Env[i] = corev1.EnvVar{Name: variable.Name, Value: value}
+		}
+	}
+	return pod
+}
+
+// expectLocal sends records through all brokers, and expects bytes in each zone and none across.
+func expectLocal(via traffic.Client, topic string, zones ...string) {
+	GinkgoHelper()
+	counted := b.CountBytes(func() { Expect(via.RoundTrip(topic, 6000, 1024)).To(Succeed()) })
+	for _, zone := range bed.Zones {
+		report("zone %s: %s", zone, counted[zone])
+		Expect(counted[zone].Crossing).To(BeZero())
+	}
+	for _, zone := range zones {
+		Expect(counted[zone].Local).To(BeNumerically(">", 1e6))
+	}
+}

@@ -1,0 +1,77 @@
+package bed
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"slices"
+	"strconv"
+
+	"github.com/miekg/dns"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/zonegate/zonegate/internal/names"
+	"github.com/zonegate/zonegate/tests/internal/rig"
+	"github.com/zonegate/zonegate/tests/internal/traffic"
+)
+
+// Resolver asks the chart's PowerDNS, as a client in one zone.
+type Resolver struct {
+	server, subnet string
+}
+
+// Resolver waits for PowerDNS. A zone's clients are those of the subnet that the sample gives its group.
+func (b *Bed) Resolver(zone string) Resolver {
+	var pods []corev1.Pod
+	Eventually(func() bool {
+		pods = b.Pods(client.MatchingLabels{"app.kubernetes.io/component": "dns"})
+		return len(pods) == 1 && IsReady(pods[0])
+	}).Should(BeTrue(), "PowerDNS is not ready")
+	var service corev1.Service
+	Expect(b.Get(context.Background(), client.ObjectKey{Name: "zonegate-powerdns"}, &service)).To(Succeed())
+	r := Resolver{names.HostPort(pods[0].Status.HostIP, service.Spec.Ports[0].NodePort), fmt.Sprintf("10.%d.0.1", slices.Index(Zones, zone)+1)}
+	Eventually(func() error {
+		_, err := rig.Query(r.server, "kafka.test", dns.TypeSOA, r.subnet)
+		return err
+	}).Should(Succeed())
+	return r
+}
+
+// Lookup returns the first CNAME of a name, if it has one, and its address.
+func (r Resolver) Lookup(host string) (alias, ip string, _ error) {
+	answers, err := rig.Query(r.server, host, dns.TypeA, r.subnet)
+	if err != nil {
+		return "", "", err
+	} else if len(answers) == 0 || !names.IsIP(answers[len(answers)-1]) {
+		return "", "", fmt.Errorf("%s has no address: %v", host, answers)
+	} else if len(answers) > 1 {
+		alias = answers[0]
+	}
+	return alias, answers[len(answers)-1], nil
+}
+
+// Dial resolves a name through PowerDNS, and dials its load balancer.
+func (r Resolver) Dial(ctx context.Context, address string) (net.Conn, error) {
+	host, text, _ := net.SplitHostPort(address)
+	port, err := strconv.Atoi(text)
+	if err == nil && !names.IsIP(host) {
+		_, host, err = r.Lookup(host)
+	}
+	if err != nil {
+		return nil, &net.OpError{Op: "dial", Net: "tcp", Err: err}
+	}
+	return traffic.Direct(ctx, names.HostPort(host, unprivileged(int32(port))))
+}
+
+// Client is a Kafka client in a zone that knows only the bootstrap name.
+func (b *Bed) Client(zone string) traffic.Client {
+	return traffic.Client{Bootstrap: []string{Bootstrap}, Dial: b.Resolver(zone).Dial}
+}
+
+// Landing returns the name that the bootstrap name leads to.
+func (r Resolver) Landing() (string, error) {
+	alias, _, err := r.Lookup("bootstrap.kafka.test")
+	return alias, err
+}

@@ -1,0 +1,153 @@
+package rig
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/go-logr/logr"
+	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/zonegate/zonegate/api/v1alpha1"
+)
+
+// APIServer is a real kube-apiserver and etcd, with no nodes and none of Kubernetes' own controllers.
+type APIServer struct {
+	client.Client
+	Kubeconfig string // An administrator's.
+	env        *envtest.Environment
+	kubectl    string
+}
+
+// StartAPIServer installs what config/ holds: the CRDs, and the operator's account with its roles.
+func StartAPIServer(t testing.TB) *APIServer {
+	t.Helper()
+	log.SetLogger(logr.Discard())
+	plane := envtest.ControlPlane{APIServer: &envtest.APIServer{Path: Tool(t, "kube-apiserver")}, Etcd: &envtest.Etcd{Path: Tool(t, "etcd")}}
+	plane.APIServer.Configure().Set("advertise-address", "192.0.2.1").Set("service-cluster-ip-range", "10.96.0.0/16").
+		Set("enable-admission-plugins", "OwnerReferencesPermissionEnforcement")
+	env := &envtest.Environment{ControlPlane: plane, UseExistingCluster: new(false)}
+	config, err := env.Start()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = env.Stop() })
+	config.QPS = -1
+	if err := v1alpha1.AddToScheme(scheme.Scheme); err != nil {
+		t.Fatal(err)
+	}
+	s := &APIServer{Client: must(client.New(config, client.Options{})), env: env, Kubeconfig: File(t, "kubeconfig", env.KubeConfig), kubectl: Tool(t, "kubectl")}
+	s.Kubectl(t, "", "apply", "--server-side", "-k", Root("config"))
+	s.Kubectl(t, "", "wait", "--for=condition=Established", "crd", "--all")
+	return s
+}
+
+// Command returns a kubectl command for this server.
+func (s *APIServer) Command(stdin string, args ...string) *exec.Cmd {
+	cmd := exec.Command(s.kubectl, append([]string{"--kubeconfig", s.Kubeconfig, "--cache-dir", filepath.Dir(s.Kubeconfig)}, args...)...)
+	cmd.Stdin = strings.NewReader(stdin)
+	return cmd
+}
+
+// Kubectl runs one that must succeed.
+func (s *APIServer) Kubectl(t testing.TB, stdin string, args ...string) string {
+	t.Helper()
+	return Output(t, s.Command(stdin, args...))
+}
+
+// Binary builds zonegate into bin/.
+func Binary(t testing.TB) string {
+	t.Helper()
+	if out, err := build(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	return Root("bin/zonegate")
+}
+
+var build = sync.OnceValues(func() ([]byte, error) {
+	cmd := exec.Command("go", "build", "-o", Root("bin/zonegate"), Root())
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	return cmd.CombinedOutput()
+})
+
+// Operator is the real program, with the rights of its own service account and no more.
+type Operator struct {
+	*Process
+	Metrics string // Their URL.
+
+	mu     sync.Mutex
+	writes []string
+}
+
+// StartOperator puts a proxy before the API server, to see the operator's writes.
+func (s *APIServer) StartOperator(t testing.TB, args ...string) *Operator {
+	t.Helper()
+	config := rest.CopyConfig(s.env.Config)
+	config.Impersonate.UserName = "system:serviceaccount:zonegate-system:zonegate"
+	proxy := httputil.NewSingleHostReverseProxy(must(url.Parse(config.Host)))
+	proxy.Transport, proxy.FlushInterval = must(rest.TransportFor(config)), -1
+	proxy.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) }
+	address := Loopback() + ":8080"
+	o := &Operator{Metrics: "http://" + address + "/metrics"}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodGet {
+			o.mu.Lock()
+			o.writes = append(o.writes, r.Method+" "+r.URL.String())
+			o.mu.Unlock()
+		}
+		proxy.ServeHTTP(w, r)
+	}))
+	t.Cleanup(server.Close)
+	kubeconfig := File(t, "kubeconfig", fmt.Sprintf(
+		"{clusters: [{name: c, cluster: {server: %q}}], contexts: [{name: c, context: {cluster: c}}], current-context: c}", server.URL))
+	o.Process = Start(t, exec.Command(Binary(t), append([]string{
+		"operator", "--kubeconfig", kubeconfig, "--log-format=text", "--metrics-bind-address", address, "--health-probe-bind-address=0",
+	}, args...)...))
+	Await(t, "the operator", func() bool { return strings.Count(o.Log(), "Starting workers") == 2 })
+	return o
+}
+
+// Writes returns the requests other than reads that the operator has made since the last call.
+func (o *Operator) Writes() (writes []string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	writes, o.writes = o.writes, nil
+	return writes
+}
+
+// Metric adds up the operator's samples whose lines begin with the text.
+func (o *Operator) Metric(prefix string) (total float64) {
+	_, body := HTTP(http.MethodGet, o.Metrics, "")
+	for line := range strings.Lines(body) {
+		if fields := strings.Fields(line); strings.HasPrefix(line, prefix) {
+			total += must(strconv.ParseFloat(fields[len(fields)-1], 64))
+		}
+	}
+	return total
+}
+
+// AwaitIdle waits until the operator has nothing to do, and has done nothing since the look before.
+func (o *Operator) AwaitIdle(t testing.TB) {
+	t.Helper()
+	last, calm := -1.0, 0
+	Await(t, "the operator to be idle", func() bool {
+		done := o.Metric("controller_runtime_reconcile_total")
+		if calm++; done != last || o.Metric("workqueue_depth")+o.Metric("controller_runtime_active_workers") > 0 {
+			last, calm = done, 0
+		}
+		return calm >= 5
+	})
+}

@@ -1,0 +1,62 @@
+package rig
+
+import (
+	"fmt"
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+// Broker is a real Kafka node, the only one of its cluster.
+type Broker struct {
+	ID   int
+	IP   string
+	Dir  string   // Of its log. By default a temporary one.
+	Java []string // Options of the JVM. By default those that start it soonest.
+	// By listener, each as "PROTOCOL port advertised-address".
+	Listeners  map[string]string
+	Properties string
+}
+
+// Start returns once every listener is open.
+func (b Broker) Start(t testing.TB) *Process {
+	t.Helper()
+	listeners := []string{"CONTROLLER://" + b.IP + ":9093", "INTERNAL://" + b.IP + ":9092"}
+	advertised, protocols := []string{listeners[1]}, []string{"CONTROLLER:PLAINTEXT", "INTERNAL:PLAINTEXT"}
+	for name, text := range b.Listeners {
+		parts := strings.Fields(text)
+		protocols = append(protocols, name+":"+parts[0])
+		listeners = append(listeners, name+"://"+b.IP+":"+parts[1])
+		advertised = append(advertised, name+"://"+parts[2])
+	}
+	if b.Dir == "" {
+		b.Dir = t.TempDir()
+	}
+	if b.Java == nil {
+		b.Java = []string{"-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"}
+	}
+	file := File(t, "server.properties", fmt.Sprintf(`
+node.id=%d
+process.roles=broker,controller
+controller.quorum.voters=%[1]d@%s:9093
+controller.listener.names=CONTROLLER
+inter.broker.listener.name=INTERNAL
+listeners=%s
+advertised.listeners=%s
+listener.security.protocol.map=%s
+log.dirs=%s
+offsets.topic.replication.factor=1
+log.cleaner.dedupe.buffer.size=8388608
+%s`, b.ID, b.IP, strings.Join(listeners, ","), strings.Join(advertised, ","), strings.Join(protocols, ","), b.Dir, b.Properties))
+	java := func(args ...string) *exec.Cmd {
+		return exec.Command("java", append(append(b.Java, "-cp", Cached(t, "kafka-libs")+"/*",
+			"-Dlog4j2.configurationFile="+Root("config/samples/demo/log4j2.properties")), args...)...)
+	}
+	Output(t, java("kafka.tools.StorageTool", "format", "-t", "zonegate-test-cluster0", "-c", file))
+	p := Start(t, java("kafka.Kafka", file))
+	for _, listener := range listeners {
+		_, address, _ := strings.Cut(listener, "://")
+		Await(t, "Kafka at "+address, func() bool { return Listening(address) })
+	}
+	return p
+}
