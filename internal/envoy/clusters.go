@@ -83,6 +83,7 @@ func (r *renderer) bootstrapCluster(gate *plan.Gate) *cluster.Cluster {
 	c.LoadAssignment.Policy = &endpoint.ClusterLoadAssignment_Policy{OverprovisioningFactor: wrapperspb.UInt32(wholeWhileOneLives)}
 	c.CommonLbConfig = &cluster.Cluster_CommonLbConfig{
 		HealthyPanicThreshold: &envoytype.Percent{}, // In a panic Envoy would use dead brokers too.
+		UpdateMergeWindow:     durationpb.New(0),    // Else workers learn of a broker's health up to a second late.
 		LocalityConfigSpecifier: &cluster.Cluster_CommonLbConfig_LocalityWeightedLbConfig_{
 			LocalityWeightedLbConfig: &cluster.Cluster_CommonLbConfig_LocalityWeightedLbConfig{},
 		},

@@ -121,7 +121,7 @@ func (k kafka) testRouteChanges(t *testing.T) {
 	for round := range 4 {
 		id := 10 + round
 		weights := fmt.Sprintf(`bootstrapUpstreams: [{group: a, weight: 1}, {group: b, weight: %d}, {service: {name: s, port: 9094}, weight: %d}]`, round, round%2)
-		renamed := fmt.Sprintf(`{hostnameOverride: "%%group%d.kafka.test", brokerHostnameTemplate: b%%id-%[1]d.kafka.test, bootstrapHostnames: [all%[1]d.kafka.test]}`, round)
+		renamed := fmt.Sprintf(`{hostnameOverride: "%%group-%d.kafka.test", brokerHostnameTemplate: b%%id-%[1]d.kafka.test, bootstrapHostnames: [all%[1]d.kafka.test]}`, round)
 		for i, change := range []string{
 			fixture.Brokers("1:a", "2:b", "3:c", fmt.Sprint(id, ":a")),
 			fixture.Listeners(weights, fixture.Merge(bySNI, weights)),

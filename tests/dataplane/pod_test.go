@@ -87,7 +87,7 @@ func TestServerNames(t *testing.T) {
 		g.Expect(ask(dial, name+".kafka.test:443")).To(BeEmpty(), name)
 	}
 	second := must(through(e, fleet.Gates[1]).WithTLS(authority.Client())(t.Context(), "b1-second.kafka.test:443"))
-	g.Expect(second.Close()).To(Succeed())
+	defer second.Close()
 
 	old := authority.Client()
 	old.MinVersion, old.MaxVersion = tls.VersionTLS10, tls.VersionTLS11

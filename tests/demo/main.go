@@ -34,13 +34,13 @@ func main() {
 	b.AwaitReady()
 	b.Await(v1alpha1.ConditionZoneAligned, "True")
 	fmt.Print(bed.Run("", "zonegate", "status", "-n", b.Namespace))
-	Expect(b.Client("a").CreateTopic(topic, 3)).To(Succeed())
+	Expect(b.Kafka("a").CreateTopic(topic, 3)).To(Succeed())
 
 	say("Producing and consuming from outside the cluster, knowing only " + bed.Bootstrap)
 	counted := b.CountBytes(func() {
 		for _, zone := range bed.Zones {
 			Eventually(b.Resolver(zone).Landing).Should(Equal("az-" + zone + ".kafka.test"))
-			Expect(b.Client(zone).RoundTrip(topic, records, 1024)).To(Succeed())
+			Expect(b.Kafka(zone).RoundTrip(topic, records, 1024)).To(Succeed())
 			fmt.Printf("a client in zone %s bootstrapped through az-%[1]s, and read back all its %d records\n", zone, records)
 		}
 	})
@@ -57,7 +57,7 @@ func main() {
 		landing, err = resolver.Landing()
 		return landing, err
 	}).ShouldNot(Equal("az-a.kafka.test"))
-	Eventually(b.Client("a").Dial.Reach).WithArguments(bed.Bootstrap).Should(Succeed())
+	Eventually(b.Kafka("a").Dial.Reach).WithArguments(bed.Bootstrap).Should(Succeed())
 	fmt.Println("a client in zone a now bootstraps through " + landing)
 	b.Patch(`{brokerConfigGroups: {az-a: {envoy: null}}}`)
 	Eventually(resolver.Landing).Should(Equal("az-a.kafka.test"))

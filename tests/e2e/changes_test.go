@@ -119,7 +119,7 @@ var _ = Describe("Changes under traffic", Ordered, func() {
 	})
 
 	It("adds a fourth broker, gives it traffic, drains it and removes it", func() {
-		held, lives, admin := hold(plain, 20, address(100), address(200), address(300)), envoyLives(), b.Client("a")
+		held, lives, admin := hold(plain, 20, address(100), address(200), address(300)), envoyLives(), b.Kafka("a")
 		underTraffic(func() {
 			jsonPatch(`{op: add, path: /spec/brokers/-, value: {id: 110, brokerConfigGroup: az-a}}`)
 			b.AwaitReady()
@@ -156,7 +156,7 @@ var _ = Describe("Changes under traffic", Ordered, func() {
 			b.AwaitReady()
 			Expect(broker(300).AwaitingRestart).To(BeTrue())
 			Eventually(plain.Reach).WithArguments("third.kafka.test:19300").Should(Succeed())
-			Expect(b.Client("a").RoundTrip(topic, 600, 100)).To(Succeed())
+			Expect(b.Kafka("a").RoundTrip(topic, 600, 100)).To(Succeed())
 			Expect(old.Broken()).To(BeZero())
 
 			restartBroker("orders-c-300")

@@ -43,7 +43,7 @@ var _ = Describe("Faults", Ordered, Label("chaos"), func() {
 	// survives times the way back from the end of the fault, which returns what else must come true.
 	survives := func(untouched []int32, fault func() (recovered func(Gomega))) {
 		GinkgoHelper()
-		dial := b.Client("a").Dial
+		dial := b.Kafka("a").Dial
 		var addresses []string
 		for _, id := range untouched {
 			addresses = append(addresses, address(id))
@@ -62,7 +62,7 @@ var _ = Describe("Faults", Ordered, Label("chaos"), func() {
 				g.Expect(b.Condition(v1alpha1.ConditionReady)).To(HavePrefix("True"))
 			}, 6*time.Minute).Should(Succeed())
 			report("recovered after %s", time.Since(start).Round(100*time.Millisecond))
-			Expect(b.Client("a").AwaitInSync(topic)).To(Succeed())
+			Expect(b.Kafka("a").AwaitInSync(topic)).To(Succeed())
 		})
 		Expect(held.Broken()).To(BeZero())
 	}
@@ -136,7 +136,7 @@ var _ = Describe("Faults", Ordered, Label("chaos"), func() {
 		survives(all, func() func(Gomega) {
 			b.Patch(`{envoyConfig: {nodeSelector: {topology.kubernetes.io/zone: a}}}`)
 			b.Await(v1alpha1.ConditionStalled, "True InvalidSpec: spec.envoyConfig.nodeSelector")
-			Expect(b.Client("c").RoundTrip(topic, 600, 100)).To(Succeed())
+			Expect(b.Kafka("c").RoundTrip(topic, 600, 100)).To(Succeed())
 			b.Patch(`{envoyConfig: {nodeSelector: null}}`)
 			return nil
 		})
@@ -151,7 +151,7 @@ var _ = Describe("Faults", Ordered, Label("chaos"), func() {
 
 	It("the API server is unreachable for a minute", Label("slow"), func() {
 		const node, rule = "zonegate-control-plane", " INPUT -p tcp --dport 6443 -i eth0 -j DROP"
-		addresses, dial := []string{address(100), address(200), address(300)}, b.Client("a").Dial
+		addresses, dial := []string{address(100), address(200), address(300)}, b.Kafka("a").Dial
 		survives(all, func() func(Gomega) {
 			bed.Engine("exec", node, "bash", "-c", "iptables -I"+rule)
 			func() {

@@ -172,14 +172,14 @@ var _ = Describe("An ingress that advertises its load balancers' addresses", Ord
 			Expect(b.Resolver(zone).Landing()).To(Equal("az-" + zone + ".lb.bootstrap.kafka.test"))
 		}
 		resolver := b.Resolver("a")
-		expectLocal(b.Client("a"), "others", bed.Zones...)
+		expectLocal(b.Kafka("a"), "others", bed.Zones...)
 		b.Patch(`{brokerConfigGroups: {az-a: {envoy: {replicas: 0}}}}`)
 		start := time.Now()
 		Eventually(b.Kubectl).WithArguments("get", "configmap", "orders-dns", "-o", "yaml").ShouldNot(ContainSubstring("10.1.0.0"))
 		report("the records dropped the group after %s", time.Since(start))
 		Eventually(resolver.Landing, 30*time.Second).Should(MatchRegexp(`^az-[bc]`))
 		report("PowerDNS answered so after %s", time.Since(start))
-		Expect(b.Client("a").Dial.Reach(bed.Bootstrap)).To(Succeed())
+		Expect(b.Kafka("a").Dial.Reach(bed.Bootstrap)).To(Succeed())
 
 		By("zonegate check naming the dead fleet")
 		out, err := bed.Try("", "zonegate", "check", bed.Name, "-n", b.Namespace, "--timeout=2s", "--resolve", "bootstrap.kafka.test="+strings.Split(groups.Bootstrap[1], ":")[0])
@@ -202,7 +202,7 @@ var _ = Describe("An ingress that advertises its load balancers' addresses", Ord
 		restartAllBrokers()
 		Eventually(objects).Should(ConsistOf(fleetObjects("shared")))
 
-		shared := b.Client("a")
+		shared := b.Kafka("a")
 		Expect(shared.CreateTopic("shared", 3)).To(Succeed())
 		var total bed.Bytes
 		for _, bytes := range b.CountBytes(func() {

@@ -66,7 +66,7 @@ func sample(replacements ...string) string {
 func startKafka() {
 	b.StartBrokers()
 	b.AwaitReady()
-	Expect(b.Client("a").CreateTopic(topic, 3)).To(Succeed())
+	Expect(b.Kafka("a").CreateTopic(topic, 3)).To(Succeed())
 }
 
 func must[T any](value T, err error) T {
@@ -126,7 +126,7 @@ func hold(dial traffic.Dialer, each int, addresses ...string) traffic.Held {
 // underTraffic runs a producer with acks=all around the work, and then checks every sequence number.
 func underTraffic(work func()) traffic.Summary {
 	GinkgoHelper()
-	stream := must(b.Client("b").Stream(topic))
+	stream := must(b.Kafka("b").Stream(topic))
 	defer stream.Abandon()
 	work()
 	summary := must(stream.Verify())
@@ -138,7 +138,7 @@ func restartBroker(pod string) {
 	GinkgoHelper()
 	b.Kubectl("delete", "pod", pod)
 	b.AwaitBrokers()
-	Expect(b.Client("b").AwaitInSync(topic)).To(Succeed())
+	Expect(b.Kafka("b").AwaitInSync(topic)).To(Succeed())
 }
 
 // brokerPod returns a lone broker that runs as the sample's do, with some of their environment replaced.

@@ -65,8 +65,8 @@ func (r Resolver) Dial(ctx context.Context, address string) (net.Conn, error) {
 	return traffic.Direct(ctx, names.HostPort(host, unprivileged(int32(port))))
 }
 
-// Client is a Kafka client in a zone that knows only the bootstrap name.
-func (b *Bed) Client(zone string) traffic.Client {
+// Kafka returns a client in a zone that knows only the bootstrap name.
+func (b *Bed) Kafka(zone string) traffic.Client {
 	return traffic.Client{Bootstrap: []string{Bootstrap}, Dial: b.Resolver(zone).Dial}
 }
 

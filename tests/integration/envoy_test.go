@@ -1,0 +1,114 @@
+package integration
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/zonegate/zonegate/internal/fixture"
+	"github.com/zonegate/zonegate/tests/internal/rig"
+)
+
+// outside has brokers that Envoy finds without a cluster's DNS.
+func outside(ids ...int) string {
+	var brokers []string
+	for _, id := range ids {
+		brokers = append(brokers, fmt.Sprintf(`{id: %d, brokerConfigGroup: a, brokerConfig: {address: 127.0.0.%[1]d}}`, id))
+	}
+	return "brokers: [" + strings.Join(brokers, ",") + "]"
+}
+
+// runEnvoy starts a real Envoy, and a pod object that stands for it.
+func (s *scenario) runEnvoy(w *fixture.World) *rig.Envoy {
+	e := rig.StartEnvoy(s.t, w.Fleet("a"), rig.Identity{})
+	pod := s.pod("envoy", "a", "a", nil)
+	pod.Status = corev1.PodStatus{Phase: corev1.PodRunning, PodIP: e.Address}
+	s.must(s.Status().Update(s.t.Context(), pod))
+	return e
+}
+
+func delivers(s *scenario) {
+	s.create(outside(1))
+	s.serve("a")
+	e := s.runEnvoy(fixture.New(s.t, outside(1)))
+	touched := func() string { return get[corev1.Pod](s, "envoy").Annotations["zonegate.io/config"] }
+	mount := func() { rig.Mount(s.t, e.ConfigDir, s.data("orders-envoy-a")) }
+	s.await(ready, "False ConfigPending: the routes are on their way to pod envoy")
+	mount()
+	s.await(ready, "True")
+
+	before := touched()
+	s.change(outside(1, 2))
+	s.Eventually(touched).ShouldNot(HavePrefix(before[:10]))
+	s.await(ready, "False ConfigPending")
+	mount()
+	s.await(ready, "True")
+	s.restartOperator()
+	s.settle()
+	s.Expect(s.operator.Writes()).To(BeEmpty())
+
+	s.change(outside(1, 2, 3))
+	files := s.data("orders-envoy-a")
+	files["lds.json"] = strings.ReplaceAll(files["lds.json"], `"port_value":19003`, `"port_value":99999`)
+	rig.Mount(s.t, e.ConfigDir, files)
+	s.await(stalled, "True ConfigRejected: ...pod envoy")
+	mount()
+	s.await(ready, "True")
+}
+
+func missingSecret(s *scenario) {
+	s.create(fixture.Listeners(`tlsSecretName: certificate`))
+	pod := s.pod("envoy", "a", "a", nil)
+	s.apply(fmt.Sprintf(`{apiVersion: v1, kind: Event, metadata: {name: e}, reason: FailedMount, involvedObject: {kind: Pod, namespace: %s, name: envoy, uid: %s},
+		message: 'MountVolume.SetUp failed for volume "tls-external" : secret "certificate" not found'}`, s.namespace, pod.UID))
+	s.await(stalled, "True SecretMissing: tlsSecretName of listener external: Secret certificate")
+	s.remove(pod)
+	s.await(stalled, "False")
+}
+
+func metrics(s *scenario) {
+	s.create(outside(1), `brokerConfigGroups: {a: {}}`)
+	s.change(fixture.Brokers("1:a"))
+	s.brokerPod("first", "a", `id: "1"`)
+	s.serve("a")
+	s.apply(policy("orders", powerDNS))
+	s.awaitPolicy("orders", ready, "True")
+	e := s.runEnvoy(fixture.New(s.t, outside(1)))
+	s.await(aligned, "True")
+	_, operator := rig.HTTP("GET", s.operator.Metrics, "")
+	_, envoy := e.Get("/stats/prometheus")
+	s.Expect(operator).To(ContainSubstring(`zonegate_dns_share_ratio{cluster="orders",group="a",kafka_namespace="` + s.namespace + `",location="default",policy="orders"} 1`))
+
+	for _, file := range []string{"alerts.yaml", "dashboard.json"} {
+		text, err := os.ReadFile(rig.Root("charts/zonegate/files", file))
+		s.must(err)
+		uses := regexp.MustCompile(`\b((?:zonegate|envoy)_\w+)(\{[^}]*\})?`).FindAllStringSubmatch(string(text), -1)
+		s.Expect(len(uses)).To(BeNumerically(">", 5))
+		for _, use := range uses {
+			labels := regexp.MustCompile(`\w+`).FindAllString(regexp.MustCompile(`!?=\\?"[^"]*"`).ReplaceAllString(use[2], ""), -1)
+			s.Expect(slices.Collect(strings.Lines(operator+envoy))).To(ContainElement(Satisfy(func(line string) bool {
+				return strings.HasPrefix(line, use[1]+"{") && !slices.ContainsFunc(labels, func(label string) bool {
+					return label != "namespace" && !regexp.MustCompile(`[{,]`+label+`="`).MatchString(line) // Prometheus adds that one.
+				})
+			})), use[0])
+		}
+	}
+}
+
+// startAndStop fails unless a real Envoy takes all of a fleet's configuration.
+func (s *scenario) startAndStop(w *fixture.World, fleet string) {
+	for i, broker := range w.Brokers {
+		broker.Upstream = fmt.Sprint("127.0.1.", i+1)
+	}
+	for _, gate := range w.Gates() {
+		for i := range gate.Bootstrap.Services {
+			gate.Bootstrap.Services[i].Host = "127.0.2.1"
+		}
+	}
+	rig.StartEnvoy(s.t, w.Fleet(fleet), rig.NewAuthority().Issue("envoy")).Stop()
+}

@@ -1,0 +1,256 @@
+// Package integration runs the operator's binary, with its own RBAC, against a real API server. There are no nodes
+// and no other controllers, so the tests write what those would.
+package integration
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"github.com/zonegate/zonegate/api/v1alpha1"
+	"github.com/zonegate/zonegate/internal/cli"
+	"github.com/zonegate/zonegate/internal/fixture"
+	"github.com/zonegate/zonegate/tests/internal/rig"
+)
+
+// suite is one API server. Each scenario gets a namespace and an operator of its own.
+type suite struct {
+	*rig.APIServer
+	t     *testing.T
+	count int
+}
+
+func newSuite(t *testing.T) *suite {
+	s := &suite{APIServer: rig.StartAPIServer(t), t: t}
+	for _, zone := range []string{"a", "b", "c"} {
+		node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "node-" + zone, Labels: map[string]string{corev1.LabelTopologyZone: zone}}}
+		NewWithT(t).Expect(s.Create(t.Context(), node)).To(Succeed())
+	}
+	return s
+}
+
+type scenario struct {
+	*WithT
+	client.Client
+	t         *testing.T
+	server    *rig.APIServer
+	operator  *rig.Operator
+	namespace string
+}
+
+func (s *suite) run(name string, test func(*scenario)) {
+	s.t.Run(name, func(t *testing.T) {
+		s.count++
+		c := &scenario{WithT: NewWithT(t), t: t, server: s.APIServer, namespace: fmt.Sprint("kafka-", s.count)}
+		c.SetDefaultEventuallyTimeout(20 * time.Second)
+		c.SetDefaultEventuallyPollingInterval(20 * time.Millisecond)
+		c.Client = client.NewNamespacedClient(s.Client, c.namespace)
+		c.apply(fmt.Sprintf(`{apiVersion: v1, kind: Namespace, metadata: {name: %s, labels: {pod-security.kubernetes.io/enforce: restricted}}}`, c.namespace))
+		c.restartOperator()
+		test(c)
+	})
+}
+
+func (s *scenario) restartOperator(args ...string) {
+	if s.operator != nil {
+		s.operator.Stop()
+	}
+	s.operator = s.server.StartOperator(s.t, append(args, "--watch-namespaces", s.namespace)...)
+}
+
+func (s *scenario) must(err error) {
+	s.t.Helper()
+	s.Expect(err).NotTo(HaveOccurred())
+}
+
+func parse(text string) *unstructured.Unstructured {
+	object := &unstructured.Unstructured{}
+	if err := yaml.Unmarshal([]byte(text), object); err != nil {
+		panic(fmt.Errorf("%s: %w", text, err))
+	}
+	return object
+}
+
+func (s *scenario) try(text string) error {
+	return s.Client.Create(s.t.Context(), parse(text), client.FieldValidation("Strict"))
+}
+
+// apply creates the resources of a YAML stream.
+func (s *scenario) apply(text string) {
+	s.t.Helper()
+	for document := range strings.SplitSeq(text, "\n---\n") {
+		s.must(s.try(document))
+	}
+}
+
+// create makes the KafkaCluster, and waits until the operator has been through it.
+func (s *scenario) create(patches ...string) {
+	s.t.Helper()
+	s.apply(fixture.Resource(fixture.Merge(fixture.Spec, patches...)))
+	s.settle()
+}
+
+func (s *scenario) change(patches ...string) {
+	s.t.Helper()
+	for _, patch := range patches {
+		s.merge(s.cluster(), "spec: "+flow(patch))
+	}
+	s.settle()
+}
+
+func flow(text string) string {
+	data, err := yaml.YAMLToJSON([]byte(text))
+	if err != nil {
+		panic(err)
+	}
+	return string(data)
+}
+
+func (s *scenario) merge(object client.Object, patch string) {
+	s.t.Helper()
+	s.must(s.Patch(s.t.Context(), object, client.RawPatch(types.MergePatchType, []byte(flow(patch)))))
+}
+
+func (s *scenario) settle() {
+	s.t.Helper()
+	s.Eventually(func() bool {
+		cluster := s.cluster()
+		return cluster.Status.ObservedGeneration == cluster.Generation
+	}).Should(BeTrue(), "the spec was not observed")
+	s.operator.AwaitIdle(s.t)
+}
+
+func get[T any, P interface {
+	*T
+	client.Object
+}](s *scenario, name string) P {
+	s.t.Helper()
+	object := P(new(T))
+	s.Eventually(s.Get).WithArguments(s.t.Context(), client.ObjectKey{Name: name}, object).Should(Succeed())
+	return object
+}
+
+func (s *scenario) cluster() *v1alpha1.KafkaCluster { return get[v1alpha1.KafkaCluster](s, "orders") }
+
+func (s *scenario) service(name string) *corev1.Service { return get[corev1.Service](s, name) }
+
+func (s *scenario) data(name string) map[string]string { return get[corev1.ConfigMap](s, name).Data }
+
+func (s *scenario) deployment(group string) *appsv1.Deployment {
+	return get[appsv1.Deployment](s, "orders-envoy-"+group)
+}
+
+func (s *scenario) remove(object client.Object) {
+	s.t.Helper()
+	s.must(s.Delete(s.t.Context(), object, client.GracePeriodSeconds(0)))
+}
+
+func (s *scenario) broker(id int32) v1alpha1.BrokerStatus {
+	for _, broker := range s.cluster().Status.Brokers {
+		if broker.ID == id {
+			return broker
+		}
+	}
+	return v1alpha1.BrokerStatus{}
+}
+
+func describe(conditions []metav1.Condition, kind string) string {
+	if c := meta.FindStatusCondition(conditions, kind); c != nil {
+		return fmt.Sprintf("%s %s: %s", c.Status, c.Reason, c.Message)
+	}
+	return "absent"
+}
+
+// await waits for a condition, as "Status Reason: message", to begin with the text; "..." in it matches anything.
+func (s *scenario) await(kind, text string) {
+	s.t.Helper()
+	s.Eventually(func() string { return describe(s.cluster().Status.Conditions, kind) }).Should(like(text))
+}
+
+func like(text string) OmegaMatcher {
+	return MatchRegexp("^" + strings.ReplaceAll(regexp.QuoteMeta(text), `\.\.\.`, ".*"))
+}
+
+// versions returns the resource version of each of the operator's objects, by kind and name.
+func (s *scenario) versions() map[string]string {
+	versions := map[string]string{}
+	for kind, api := range map[string]string{
+		"Service": "v1", "ConfigMap": "v1", "Deployment": "apps/v1", "PodDisruptionBudget": "policy/v1", "HorizontalPodAutoscaler": "autoscaling/v2",
+	} {
+		list := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: api, Kind: kind + "List"}}
+		s.must(s.List(s.t.Context(), list, client.HasLabels{v1alpha1.LabelCluster}))
+		for _, item := range list.Items {
+			versions[kind+"/"+item.Name] = item.ResourceVersion
+		}
+	}
+	return versions
+}
+
+// pod makes a pod from a fleet's template, which the namespace's Pod Security level thereby judges.
+func (s *scenario) pod(name, group, zone string, labels map[string]string) *corev1.Pod {
+	s.t.Helper()
+	template := s.deployment(group).Spec.Template
+	pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
+	pod.Name, pod.Spec.NodeName = name, "node-"+zone
+	if labels != nil {
+		pod.Labels = labels
+	}
+	s.must(s.Create(s.t.Context(), pod))
+	return pod
+}
+
+func (s *scenario) brokerPod(name, zone string, labels ...string) *corev1.Pod {
+	s.t.Helper()
+	s.apply(fmt.Sprintf(`{apiVersion: v1, kind: Pod, metadata: {name: %s, labels: {%s}}, spec: {nodeName: node-%s, containers: [{name: kafka, image: kafka,
+		securityContext: {runAsNonRoot: true, allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}, seccompProfile: {type: RuntimeDefault}}}]}}`,
+		name, strings.Join(labels, ", "), zone))
+	s.operator.AwaitIdle(s.t)
+	return get[corev1.Pod](s, name)
+}
+
+func (s *scenario) setReady(ready int32, groups ...string) {
+	s.t.Helper()
+	for _, group := range groups {
+		d := s.deployment(group)
+		d.Status = appsv1.DeploymentStatus{ObservedGeneration: d.Generation, Replicas: 2, UpdatedReplicas: 2, ReadyReplicas: ready}
+		s.must(s.Status().Update(s.t.Context(), d))
+	}
+}
+
+func (s *scenario) setAddress(group string, ingress ...corev1.LoadBalancerIngress) {
+	s.t.Helper()
+	service := s.service("orders-lb-" + group + "-external")
+	service.Status.LoadBalancer.Ingress = ingress
+	s.must(s.Status().Update(s.t.Context(), service))
+}
+
+// serve gives each group ready pods and an address, 192.0.2.1 for the first.
+func (s *scenario) serve(groups ...string) {
+	s.t.Helper()
+	for i, group := range groups {
+		s.setAddress(group, corev1.LoadBalancerIngress{IP: fmt.Sprint("192.0.2.", i+1)})
+	}
+	s.setReady(2, groups...)
+	s.await(v1alpha1.ConditionReady, "True")
+	s.operator.AwaitIdle(s.t)
+}
+
+func (s *scenario) zonegate(args ...string) (stdout, stderr string) {
+	s.t.Helper()
+	var out, errs strings.Builder
+	code := cli.Run(s.t.Context(), append([]string{"zonegate", "--kubeconfig", s.server.Kubeconfig, "-n", s.namespace}, args...), nil, &out, &errs)
+	s.Expect(code).To(BeZero(), errs.String())
+	return out.String(), errs.String()
+}
