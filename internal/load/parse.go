@@ -136,6 +136,8 @@ func collect(objects []unstructured.Unstructured, value any) (_ []unstructured.U
 		object := unstructured.Unstructured{Object: value}
 		if strings.HasSuffix(object.GetKind(), "List") && object.IsList() {
 			return collect(objects, value["items"])
+		} else if value["kind"] == nil && value["apiVersion"] == nil && value["spec"] == nil {
+			return objects, nil // Some other tool's file.
 		}
 		if object.GetKind() == "" || object.GetAPIVersion() == "" {
 			return nil, errors.New("apiVersion or kind is missing: give both")

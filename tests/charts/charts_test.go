@@ -1,0 +1,142 @@
+// Package charts checks the charts, the samples and the docs with Helm, promtool and zonegate itself.
+package charts
+
+import (
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/zonegate/zonegate/internal/cli"
+	"github.com/zonegate/zonegate/internal/fixture"
+	"github.com/zonegate/zonegate/internal/plan"
+	"github.com/zonegate/zonegate/tests/internal/rig"
+)
+
+func read(path string) string {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		panic(err)
+	}
+	return string(data)
+}
+
+func template(t *testing.T, chart, values string) (string, error) {
+	out, err := exec.Command(rig.Tool(t, "helm"), "template", "orders", rig.Root("charts", chart), "-n", "kafka", "-f", rig.File(t, "values.yaml", values)).CombinedOutput()
+	return string(out), err
+}
+
+func render(t *testing.T, resources string) string {
+	t.Helper()
+	var out, errs strings.Builder
+	if cli.Run(t.Context(), []string{"zonegate", "render", "-n", "kafka", "-f", "-"}, strings.NewReader(resources), &out, &errs) != 0 {
+		t.Fatal(errs.String())
+	}
+	return out.String()
+}
+
+func TestRBAC(t *testing.T) {
+	g := NewWithT(t)
+	rules := func(text, kind string) (rules []rbacv1.PolicyRule) {
+		for document := range strings.SplitSeq(text, "---\n") {
+			var role rbacv1.Role
+			if yaml.Unmarshal([]byte(document), &role) == nil && role.Kind == kind {
+				rules = append(rules, role.Rules...)
+			}
+		}
+		return rules
+	}
+	source := read(rig.Root("config/rbac/role.yaml"))
+	g.Expect(source).NotTo(Or(ContainSubstring("secrets"), ContainSubstring("*")))
+	wide, err := template(t, "zonegate", `crds: {install: false}`)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(rules(wide, "ClusterRole")).To(ConsistOf(rules(source, "ClusterRole")))
+	g.Expect(rules(wide, "Role")).To(ConsistOf(rules(source, "Role")))
+
+	g.Expect(template(t, "zonegate", `{crds: {install: false}, watchNamespaces: [one, "123"]}`)).To(And(
+		Not(ContainSubstring("ClusterRole")), Not(ContainSubstring("nodes")), ContainSubstring(`namespace: "123"`), ContainSubstring("--watch-namespaces=one,123")))
+}
+
+func TestOperatorChart(t *testing.T) {
+	g := NewWithT(t)
+	out, err := template(t, "zonegate", `{envoyDefaults: {image: mirror/envoy}, metrics: {podMonitors: {enabled: true}, rules: {enabled: true}, dashboard: {enabled: true, pricePerGB: 0.07}}}`)
+	g.Expect(err).NotTo(HaveOccurred(), out)
+	g.Expect(strings.Count(out, "helm.sh/resource-policy: keep")).To(Equal(2))
+	g.Expect(strings.Count(out, "kind: PodMonitor")).To(Equal(2))
+	g.Expect(out).To(And(ContainSubstring("alert: ZonegateFleetDown"), ContainSubstring(`\"query\":\"0.07\"`), ContainSubstring(`--envoy-defaults={\"image\":\"mirror/envoy\"}`)))
+
+	for values, message := range map[string]string{
+		`replica: 1`:                                         "replica",
+		`logging: {level: loud}`:                             "level",
+		`envoyDefaults: {nodeSelector: {}}`:                  "nodeSelector",
+		`powerdns: {enabled: true}`:                          "powerdns.zones",
+		`powerdns: {zones: [{name: 'a"; b', configMap: c}]}`: "name",
+	} {
+		out, err := template(t, "zonegate", values)
+		g.Expect(err).To(HaveOccurred())
+		g.Expect(out).To(ContainSubstring(message))
+	}
+}
+
+const clusterValues = `{dnsPolicies: {orders: {hostname: bootstrap.kafka.test, provider: Route53, targetRef: {sectionName: external}}}}`
+
+func TestClusterChart(t *testing.T) {
+	g := NewWithT(t)
+	spec := fixture.Merge(fixture.Spec, `{brokerConfigGroups: {a: {weight: 0}}, envoyConfig: {dedicatedEnvoyPerBrokerGroup: false, resourceRequirements: {requests: {cpu: 1}}}}`,
+		fixture.Listeners(`bootstrapUpstreams: [{group: a, weight: 1000000}]`))
+	out, err := template(t, "zonegate-cluster", fixture.Merge(clusterValues, "spec: "+spec))
+	g.Expect(err).NotTo(HaveOccurred(), out)
+	g.Expect(render(t, out)).To(And(HavePrefix(render(t, fixture.Resource(spec))), ContainSubstring("kind: DNSEndpoint")))
+
+	for values, message := range map[string]string{
+		`{}`: "give at least one listener",
+		fixture.Merge("spec: "+spec, `spec: {envoyConfig: {replica: 1}}`):              "replica",
+		fixture.Merge("spec: "+spec, `dnsPolicies: {p: {provider: Route54}}`):          "provider",
+		fixture.Merge("spec: "+spec, `spec: {brokerConfigGroups: {a: {weight: 256}}}`): "weight",
+	} {
+		out, err := template(t, "zonegate-cluster", values)
+		g.Expect(err).To(HaveOccurred())
+		g.Expect(out).To(ContainSubstring(message))
+	}
+}
+
+func TestAlerts(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(rig.Output(t, exec.Command(rig.Tool(t, "promtool"), "test", "rules", "testdata/alerts.yaml"))).To(ContainSubstring("SUCCESS"))
+	for _, alert := range regexp.MustCompile(`alert: (\w+)`).FindAllStringSubmatch(read(rig.Root("charts/zonegate/files/alerts.yaml")), -1) {
+		g.Expect(read("testdata/alerts.yaml")).To(ContainSubstring("alertname: " + alert[1]))
+	}
+}
+
+// TestDashboard has promtool parse each query, and work out the two that count money.
+func TestDashboard(t *testing.T) {
+	var dashboard struct {
+		Panels []struct{ Targets []struct{ Expr string } }
+	}
+	g := NewWithT(t)
+	g.Expect(yaml.Unmarshal([]byte(read(rig.Root("charts/zonegate/files/dashboard.json"))), &dashboard)).To(Succeed())
+	variables := strings.NewReplacer("$namespace", "kafka", "$cluster", "orders", "$__range", "599s", "$__rate_interval", "5m", "$price", "0.5", "$zones", "2")
+	var rules []map[string]string
+	for _, panel := range dashboard.Panels {
+		for _, target := range panel.Targets {
+			rules = append(rules, map[string]string{"record": "panel" + strings.Repeat("x", len(rules)), "expr": variables.Replace(target.Expr)})
+		}
+	}
+	file, err := yaml.Marshal(map[string]any{"groups": []any{map[string]any{"name": "panels", "rules": rules}}})
+	g.Expect(err).NotTo(HaveOccurred())
+	test := strings.ReplaceAll(read("testdata/dashboard.yaml"), "RULES", rig.File(t, "rules.yaml", file))
+	g.Expect(rig.Output(t, exec.Command(rig.Tool(t, "promtool"), "test", "rules", rig.File(t, "test.yaml", test)))).To(ContainSubstring("SUCCESS"))
+}
+
+func TestImagesArePinnedAlike(t *testing.T) {
+	g := NewWithT(t)
+	images := strings.Fields(rig.Output(t, exec.Command("bash", "-c", `source "$0"; echo $ENVOY_IMAGE $KAFKA_IMAGE $POWERDNS_IMAGE`, rig.Root("hack/versions.sh"))))
+	g.Expect(images[0]).To(Equal(plan.DefaultImage))
+	g.Expect(read(rig.Root("config/samples/demo/brokers.yaml"))).To(ContainSubstring(images[1]))
+	g.Expect(read(rig.Root("charts/zonegate/values.yaml"))).To(ContainSubstring(images[2]))
+}
