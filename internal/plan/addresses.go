@@ -20,7 +20,7 @@ func (b *builder) addAddresses() {
 	for _, broker := range b.plan.Brokers {
 		if broker.spec == nil {
 			for _, address := range broker.prior.Addresses {
-				if b.keepGate(address.Fleet, address.Listener) {
+				if unplaced := address.Fleet == "" && b.listener(address.Listener) != nil; unplaced || b.keepGate(address.Fleet, address.Listener) {
 					broker.Addresses = append(broker.Addresses, address)
 				}
 			}

@@ -8,6 +8,7 @@ import (
 	"net"
 	"os/exec"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -72,6 +73,7 @@ type server struct {
 	resources    string
 	ips          map[string]string // Of each group's load balancer.
 	balancers    map[string]net.Listener
+	checks       atomic.Int32 // Connections that PowerDNS has made to them.
 }
 
 func (s *server) zonegate(args ...string) []byte {
@@ -101,6 +103,12 @@ func (s *server) open(group string) {
 	listener := must(net.Listen("tcp", s.ips[group]+":29092"))
 	s.t.Cleanup(func() { _ = listener.Close() })
 	s.balancers[group] = listener
+	go func() {
+		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+			s.checks.Add(1)
+			_ = conn.Close()
+		}
+	}()
 }
 
 // shares follows each answer to an address, and returns the percentage that each group's load balancer gets.
@@ -149,6 +157,7 @@ func TestPowerDNS(t *testing.T) {
 		"10.1.0.1": only("virginia"), "10.1.2.1": only("berlin"), "2001:db8::1": only("california"), "10.9.0.1": only("virginia"),
 	}
 	g.Eventually(s.shares).WithArguments("192.0.2.2", 1).Should(Equal(only("berlin")))
+	g.Eventually(s.checks.Load).Should(BeNumerically(">", len(groups)), "the first round of checks must be over")
 	for client, codes := range clients {
 		queries := 50
 		if len(wanted[client]) > 1 {

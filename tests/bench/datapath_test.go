@@ -1,0 +1,176 @@
+//go:build bench
+
+package bench
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kadm"
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/zonegate/zonegate/tests/internal/rig"
+	"github.com/zonegate/zonegate/tests/internal/traffic"
+)
+
+const (
+	rounds = 9
+	volume = 256 * mebibyte
+)
+
+// load is one kind of traffic.
+type load struct {
+	sni  bool
+	size int
+}
+
+var loads = []load{{false, 1 << 10}, {false, 100 << 10}, {true, 1 << 10}, {true, 100 << 10}}
+
+func (l load) String() string {
+	return fmt.Sprintf("%s, %d KiB", map[bool]string{false: "port", true: "SNI"}[l.sni], l.size>>10)
+}
+
+// withTopic makes a topic for the work, and frees its memory afterwards.
+func withTopic(broker string, work func(topic string)) {
+	admin, topic := direct(broker).client(false), fmt.Sprint("t", rand.Uint32())
+	check(admin.CreateTopic(topic, 1))
+	work(topic)
+	check(admin.Until(func(ctx context.Context, admin *kadm.Client) error {
+		_, err := admin.DeleteTopic(ctx, topic)
+		return err
+	}))
+}
+
+// timed opens a client, and leaves its first connection out of the time.
+func timed(via traffic.Client, work func(*kgo.Client), options ...kgo.Opt) time.Duration {
+	client := must(via.Open(options...))
+	defer client.Close()
+	check(client.Ping(context.Background()))
+	start := time.Now()
+	work(client)
+	return time.Since(start)
+}
+
+func produce(via traffic.Client, topic string, bytes, size int) time.Duration {
+	value := make([]byte, size)
+	return timed(via, func(client *kgo.Client) {
+		for range bytes / size {
+			client.Produce(context.Background(), &kgo.Record{Topic: topic, Value: value}, func(_ *kgo.Record, err error) { check(err) })
+		}
+		check(client.Flush(context.Background()))
+	}, kgo.MaxBufferedBytes(16*mebibyte), kgo.RecordPartitioner(kgo.StickyPartitioner()))
+}
+
+func consume(via traffic.Client, topic string, bytes, size int) time.Duration {
+	return timed(via, func(client *kgo.Client) {
+		client.AddConsumeTopics(topic)
+		for left := bytes / size; left > 0; {
+			fetches := client.PollFetches(context.Background())
+			check(fetches.Err())
+			left -= fetches.NumRecords()
+		}
+	})
+}
+
+// figures are one path's, round by round: MiB a second, and the proxy's CPU seconds for a GiB.
+type figures struct{ produce, consume, cpu samples }
+
+// saturate takes the paths in a new order each round, after one round to warm the JVM.
+func saturate(broker string, paths []path, l load) []figures {
+	results := make([]figures, len(paths))
+	for round := range rounds + 1 {
+		for _, i := range rand.Perm(len(paths)) {
+			withTopic(broker, func(topic string) {
+				via, before, f := paths[i].client(l.sni), cpu(paths[i].pid), &results[i]
+				in, out := produce(via, topic, volume, l.size), consume(via, topic, volume, l.size)
+				if round > 0 {
+					f.produce, f.consume = append(f.produce, volume/mebibyte/in.Seconds()), append(f.consume, volume/mebibyte/out.Seconds())
+					f.cpu = append(f.cpu, (cpu(paths[i].pid)-before).Seconds()/(2*volume)*(1<<30))
+				}
+			})
+		}
+	}
+	return results
+}
+
+// latency sends at a fixed rate for a second, and times each record from when it was due.
+func latency(via traffic.Client, topic string, size int, mibPerSecond float64) (milliseconds samples) {
+	value, records := make([]byte, size), int(mibPerSecond*mebibyte)/size
+	var mu sync.Mutex
+	timed(via, func(client *kgo.Client) {
+		check(client.ProduceSync(context.Background(), &kgo.Record{Topic: topic, Value: value}).FirstErr())
+		start := time.Now()
+		for i := range records {
+			due := start.Add(time.Duration(i) * time.Second / time.Duration(records))
+			time.Sleep(time.Until(due))
+			client.Produce(context.Background(), &kgo.Record{Topic: topic, Value: value}, func(_ *kgo.Record, err error) {
+				check(err)
+				mu.Lock()
+				defer mu.Unlock()
+				milliseconds = append(milliseconds, time.Since(due).Seconds()*1000)
+			})
+		}
+		check(client.Flush(context.Background()))
+	}, kgo.ProducerLinger(0), kgo.RecordPartitioner(kgo.StickyPartitioner()))
+	return milliseconds
+}
+
+func TestDataPath(t *testing.T) {
+	broker := startBroker(t)
+	const ours, plain, straight, rival = 0, 1, 2, 3
+	paths := []path{zonegate(t, rig.Loopback(), broker, variant{}), plainEnvoy(t, rig.Loopback(), broker), direct(broker), haproxy(t, rig.Loopback(), broker)}
+	for _, l := range loads {
+		f := saturate(broker, paths, l)
+		t.Logf("%s: direct MiB/s: produce %s, consume %s; Zonegate CPU s/GiB %s", l, f[straight].produce, f[straight].consume, f[ours].cpu)
+		for _, i := range []int{plain, straight, rival} {
+			t.Logf("%s: Zonegate / %s: produce %s, consume %s", l, paths[i].name, f[ours].produce.over(f[i].produce), f[ours].consume.over(f[i].consume))
+		}
+		t.Logf("%s: CPU of Zonegate / plain Envoy %s, / HAProxy %s", l, f[ours].cpu.over(f[plain].cpu), f[ours].cpu.over(f[rival].cpu))
+
+		var median, tail [3]samples
+		for range rounds {
+			for _, i := range rand.Perm(3) {
+				withTopic(broker, func(topic string) {
+					times := latency(paths[i].client(l.sni), topic, l.size, f[plain].produce.quantile(0.5)/2)
+					median[i], tail[i] = append(median[i], times.quantile(0.5)), append(tail[i], times.quantile(0.99))
+				})
+			}
+		}
+		for _, i := range []int{plain, straight} {
+			t.Logf("%s: latency of Zonegate / %s: median %s, p99 %s", l, paths[i].name, median[ours].over(median[i]), tail[ours].over(tail[i]))
+		}
+	}
+}
+
+// variants each undo or vary one default.
+var variants = []variant{
+	{name: "defaults"},
+	{name: "1 MiB buffers", replacements: []string{`(buffer_limit_bytes":)\d+`, "${1}1048576"}},
+	{name: "64 KiB buffers", replacements: []string{`(buffer_limit_bytes":)\d+`, "${1}65536"}},
+	{name: "no limit on unsent bytes", replacements: []string{`("name":"25","int_value":")\d+`, "${1}0"}},
+	{name: "no cap on receive buffers", replacements: []string{`,\{"level":"1","name":"8","int_value":"\d+"\}`, ""}},
+	{name: "one worker", patch: `envoyConfig: {envoyCommandLineArgs: {concurrency: 1}}`},
+	{name: "no balancing", replacements: []string{`,"connection_balance_config":\{"exact_balance":\{\}\}`, ""}},
+	{name: "all stats", replacements: []string{`,"stats_matcher":\{"inclusion_list":\{"patterns":\[[^\]]*\]\}\}`, ""}},
+}
+
+func TestTuning(t *testing.T) {
+	broker := startBroker(t)
+	paths := []path{plainEnvoy(t, rig.Loopback(), broker)}
+	for _, v := range variants {
+		paths = append(paths, zonegate(t, rig.Loopback(), broker, v))
+	}
+	f := saturate(broker, paths, loads[1])
+	withTopic(broker, func(topic string) {
+		produce(direct(broker).client(false), topic, 64*mebibyte, 100<<10)
+		base := stall(t, paths[0], topic)
+		for i, p := range paths[1:] {
+			t.Logf("%s / plain Envoy: produce %s, consume %s, CPU %s, memory when stalled %.2f", p.name,
+				f[i+1].produce.over(f[0].produce), f[i+1].consume.over(f[0].consume), f[i+1].cpu.over(f[0].cpu), stall(t, p, topic)/base)
+		}
+	})
+}
