@@ -15,10 +15,10 @@ test:
 	$(RUN) go test -p 1 -timeout 20m ./...
 
 e2e:
-	hack/on-bed.sh e2e -test.timeout 40m -ginkgo.v -ginkgo.label-filter '!slow'
+	hack/on-bed.sh e2e -test.timeout 40m -ginkgo.v -ginkgo.no-color -ginkgo.label-filter '!slow'
 
 chaos:
-	hack/on-bed.sh e2e -test.timeout 40m -ginkgo.v -ginkgo.label-filter chaos
+	hack/on-bed.sh e2e -test.timeout 40m -ginkgo.v -ginkgo.no-color -ginkgo.label-filter chaos
 
 demo:
 	hack/on-bed.sh demo

@@ -50,7 +50,9 @@ func covers(set *fieldpath.Set, content map[string]any, top bool) bool {
 		if metadata, isMap := field.(map[string]any); top && isMap && name == "metadata" {
 			field = map[string]any{"labels": metadata["labels"], "annotations": metadata["annotations"], "ownerReferences": metadata["ownerReferences"]}
 		}
-		if !coversField(set, fieldpath.PathElement{FieldName: &name}, field) {
+		// A spec is never one value, though a CRD without a schema lists it like one once it has lost all its fields.
+		element := fieldpath.PathElement{FieldName: &name}
+		if _, hasChildren := set.Children.Get(element); top && !hasChildren || !coversField(set, element, field) {
 			return false
 		}
 	}

@@ -129,8 +129,7 @@ var _ = Describe("Changes under traffic", Ordered, func() {
 			Expect(admin.RoundTrip(topic, 6000, 1024)).To(Succeed())
 			var sent float64
 			for _, envoy := range envoys("az-a") {
-				sent += sum(b.Kubectl("get", "--raw", "/api/v1/namespaces/"+b.Namespace+"/pods/"+envoy.Name+":8080/proxy/stats/prometheus"),
-					`envoy_cluster_upstream_cx_tx_bytes_total.*broker="110"`)
+				sent += sum(b.Ask(envoy, "/stats/prometheus"), `envoy_cluster_upstream_cx_tx_bytes_total.*broker="110"`)
 			}
 			Expect(sent).To(BeNumerically(">", 1e6))
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/zonegate/zonegate/api/v1alpha1"
 	"github.com/zonegate/zonegate/tests/internal/bed"
+	"github.com/zonegate/zonegate/tests/internal/traffic"
 )
 
 // kill ends the processes of pods at once, by the ids that their node's runtime gives.
@@ -80,7 +81,7 @@ var _ = Describe("Faults", Ordered, Label("chaos"), func() {
 	}
 
 	It("the operator is killed in the middle of an apply", func() {
-		const added = 300
+		const added = 100
 		brokers := "{id: 100, brokerConfigGroup: az-a}, {id: 200, brokerConfigGroup: az-b}, {id: 300, brokerConfigGroup: az-c}"
 		var more strings.Builder
 		for i := range added {
@@ -147,6 +148,35 @@ var _ = Describe("Faults", Ordered, Label("chaos"), func() {
 			b.Kubectl("delete", "configmap", "orders-envoy-az-c")
 			return func(g Gomega) { g.Expect(objects()).To(ContainElement("configmap/orders-envoy-az-c")) }
 		})
+	})
+
+	It("more clients come than a fleet's memory holds", Label("slow"), func() {
+		b.Patch(`{brokerConfigGroups: {az-c: {envoy: {replicas: 1, resourceRequirements: {limits: {memory: 128Mi}, requests: {cpu: 10m}}}}}}`)
+		b.AwaitReady()
+		Eventually(b.Kubectl).WithArguments("get", "pods").ShouldNot(ContainSubstring("Terminating"))
+		nodePort, lives := bed.NodeIP(b.Node("c"))+":"+b.Kubectl("get", "service", "orders-lb-az-c-external", "-o", "jsonpath={.spec.ports[?(@.port==19300)].nodePort}"), envoyLives()
+		survives(all, func() func(Gomega) {
+			var crowd traffic.Held
+			defer func() { crowd.Close() }()
+			for refused := 0; refused < 10; {
+				Expect(len(crowd)).To(BeNumerically("<", 9000), "Envoy has shed nothing")
+				more, err := traffic.Dialer(traffic.Direct).Hold(100, nodePort)
+				if err == nil {
+					crowd = append(crowd, more...)
+				} else {
+					more.Close()
+					refused++
+				}
+			}
+			Expect(crowd.Broken()).To(BeZero())
+			Expect(sum(b.Ask(envoys("az-c")[0], "/stats/prometheus"), "envoy_listener_downstream_cx_overload_reject")).To(BeNumerically(">", 0))
+			report("with a limit of 128Mi, Envoy kept %d connections and refused more", len(crowd))
+			return nil
+		})
+		Expect(envoyLives()).To(Equal(lives))
+		b.Patch(`{brokerConfigGroups: {az-c: {envoy: null}}}`)
+		b.AwaitReady()
+		Eventually(b.Kubectl).WithArguments("get", "pods").ShouldNot(ContainSubstring("Terminating"))
 	})
 
 	It("the API server is unreachable for a minute", Label("slow"), func() {

@@ -134,14 +134,14 @@ var _ = Describe("An ingress that advertises its load balancers' addresses", Ord
 	It("restores what is edited or deleted, and keeps what others add", func() {
 		const name = "orders-lb-az-a-external"
 		b.Kubectl("patch", "service", name, "--type=merge", "-p",
-			`{metadata: {annotations: {cloud.example.com/id: "7"}, finalizers: [cloud.example.com/cleanup]}, spec: {selector: {x: z}}}`)
+			"metadata: {annotations: {cloud.example.com/id: '7'}, finalizers: [cloud.example.com/cleanup]}\nspec: {selector: {x: z}}")
 		b.Kubectl("delete", "configmap/orders-envoy-az-b", "service/orders-upstream-300")
 		Eventually(b.Kubectl).WithArguments("get", "service", name, "-o", "jsonpath={.spec.selector.x}").Should(BeEmpty())
 		var service corev1.Service
 		Expect(b.Get(ctx, client.ObjectKey{Name: name}, &service)).To(Succeed())
 		Expect(service.Annotations).To(HaveKeyWithValue("cloud.example.com/id", "7"))
 		Expect(service.Finalizers).To(ConsistOf("cloud.example.com/cleanup"))
-		b.Kubectl("patch", "service", name, "--type=merge", "-p", `{metadata: {finalizers: null}}`)
+		b.Kubectl("patch", "service", name, "--type=merge", "-p", `metadata: {finalizers: null}`)
 		Eventually(objects).Should(ConsistOf(fleetObjects("az-a", "az-b", "az-c")))
 		Eventually(groups.Dial.Reach).WithArguments(address(300)).Should(Succeed())
 	})

@@ -159,7 +159,7 @@ status: {nodeIds: [0, 1, 2], roles: [broker, controller]}`)
 	})
 
 	It("follows a scale-up made only in the source", func() {
-		b.Kubectl("patch", "kafkanodepool", "pool", "--type=merge", "-p", `{spec: {replicas: 4}, status: {nodeIds: [0, 1, 2, 3]}}`)
+		b.Kubectl("patch", "kafkanodepool", "pool", "--type=merge", "-p", "spec: {replicas: 4}\nstatus: {nodeIds: [0, 1, 2, 3]}")
 		start(3, "c")
 		pointed(3, "c")
 		Expect(via.CreateTopic("four", 4)).To(Succeed())

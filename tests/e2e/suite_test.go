@@ -49,7 +49,7 @@ func onBed(name string, settings ...string) {
 		if CurrentSpecReport().Failed() {
 			for _, command := range []string{
 				"zonegate status -n " + b.Namespace, "kubectl get pods,services -o wide -n " + b.Namespace,
-				"kubectl logs --prefix --tail=8 -l !none -n " + b.Namespace, "kubectl logs --tail=20 -l !none -n " + bed.OperatorNamespace,
+				"kubectl logs --prefix --tail=4 -l !none -n " + b.Namespace, "kubectl logs --tail=5 -l !none -n " + bed.OperatorNamespace,
 			} {
 				out, _ := bed.Try("", strings.Fields(command)...)
 				GinkgoWriter.Println(out)

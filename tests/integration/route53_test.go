@@ -20,8 +20,9 @@ func route53(s *scenario) {
 	rig.Start(s.t, exec.Command(rig.Tool(s.t, "moto_server"), "-H", ip, "-p", "5000"))
 	rig.Await(s.t, "moto", func() bool { return rig.Listening(ip + ":5000") })
 	api := "http://" + ip + ":5000/2013-04-01/hostedzone"
+	const service = "AWS4-HMAC-SHA256 Credential=test/20260101/us-east-1/route53/aws4_request" // moto reads only its name.
 	_, created := rig.HTTP("POST", api, `<CreateHostedZoneRequest xmlns="https://route53.amazonaws.com/doc/2013-04-01/">`+
-		`<Name>kafka.test</Name><CallerReference>1</CallerReference></CreateHostedZoneRequest>`)
+		`<Name>kafka.test</Name><CallerReference>1</CallerReference></CreateHostedZoneRequest>`, service)
 	zone := regexp.MustCompile(`/hostedzone(/\w+)`).FindStringSubmatch(created)
 	s.Expect(zone).NotTo(BeEmpty(), created)
 
@@ -48,7 +49,7 @@ func route53(s *scenario) {
 				Values             []string `xml:"ResourceRecords>ResourceRecord>Value"`
 			} `xml:"ResourceRecordSets>ResourceRecordSet"`
 		}
-		_, body := rig.HTTP("GET", api+zone[1]+"/rrset", "")
+		_, body := rig.HTTP("GET", api+zone[1]+"/rrset", "", service)
 		s.must(xml.Unmarshal([]byte(body), &response))
 		for _, set := range response.Sets {
 			if set.Type != "SOA" && set.Type != "NS" && set.Type != "TXT" {

@@ -231,7 +231,7 @@ func splitsByZone(s *scenario) {
 	s.installOtherCRDs()
 	resources := strimzi("v1")
 	s.apply(resources[0] + "\n---\n" + resources[1])
-	s.attach("Strimzi", `brokerConfigGroups: {aza: {splitByZone: true}, aza-b: {envoy: {replicas: 5}}}`, fixture.Listeners(`containerPort: null`))
+	s.attach("Strimzi", `brokerConfigGroups: {aza: {splitByZone: true}, aza-b: {envoy: {replicas: 1}}}`, fixture.Listeners(`containerPort: null`))
 	s.await(stalled, "True InvalidSpec: spec.listenersConfig.externalListeners[0].brokerHostnameTemplate")
 	s.change(fixture.Listeners(`{containerPort: null, brokerHostnameTemplate: b%id.kafka.test}`))
 	s.await(ready, "False NoFleet")
@@ -243,7 +243,7 @@ func splitsByZone(s *scenario) {
 	start(0, "a")
 	pod := start(1, "b")
 	s.serve("aza-a", "aza-b")
-	s.Expect(s.deployment("aza-b").Spec).To(And(HaveField("Replicas", HaveValue(BeEquivalentTo(5))),
+	s.Expect(s.deployment("aza-b").Spec).To(And(HaveField("Replicas", HaveValue(BeEquivalentTo(1))),
 		HaveField("Template.Spec.NodeSelector", HaveKeyWithValue(corev1.LabelTopologyZone, "b"))))
 	s.apply(policy("orders", powerDNS))
 	s.Expect(s.zone()).To(ContainSubstring("b1.kafka.test. 60 IN A 192.0.2.2"))

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-logr/logr"
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -14,6 +15,7 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/zonegate/zonegate/api/v1alpha1"
 )
@@ -50,7 +52,7 @@ func Try(stdin string, command ...string) (string, error) {
 // Run is Try for a command that must succeed.
 func Run(stdin string, command ...string) string {
 	out, err := Try(stdin, command...)
-	ExpectWithOffset(1, err).NotTo(HaveOccurred(), "%s\n%s", command, out)
+	ExpectWithOffset(1, err == nil).To(BeTrue(), "%s: %v\n%s", command, err, out)
 	return out
 }
 
@@ -58,6 +60,7 @@ func Run(stdin string, command ...string) string {
 func Open(namespace string) *Bed {
 	SetDefaultEventuallyTimeout(3 * time.Minute)
 	SetDefaultEventuallyPollingInterval(250 * time.Millisecond)
+	log.SetLogger(logr.Discard())
 	Expect(v1alpha1.AddToScheme(scheme.Scheme)).To(Succeed())
 	rest, err := config.GetConfig()
 	Expect(err).NotTo(HaveOccurred())

@@ -4,12 +4,16 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/zonegate/zonegate/api/v1alpha1"
 )
 
 // Node returns the worker of a zone.
@@ -40,6 +44,11 @@ func OnNode(node *corev1.Node, script string) string {
 	return Engine("exec", node.Name, "bash", "-ec", script)
 }
 
+// Ask gets a path from an Envoy pod's health port.
+func (b *Bed) Ask(pod corev1.Pod, path string) string {
+	return b.Kubectl("get", "--raw", "/api/v1/namespaces/"+pod.Namespace+"/pods/"+pod.Name+":8080/proxy"+path)
+}
+
 // Bytes is the traffic on the external port of one zone's brokers.
 type Bytes struct{ Local, Crossing int64 }
 
@@ -48,6 +57,12 @@ type Bytes struct{ Local, Crossing int64 }
 // data, and Envoy's health checks of other zones' brokers consist of nothing else.
 func (b *Bed) CountBytes(work func()) map[string]Bytes {
 	const rule = "iptables -t mangle -A zones -p tcp -m length --length 65: "
+	// Until a fleet has seen a new broker pass its check, it rightly sends bootstrap connections to another zone.
+	for _, pod := range b.Pods(client.MatchingLabels{v1alpha1.LabelComponent: v1alpha1.ComponentEnvoy}) {
+		Eventually(func() []string {
+			return slices.Compact(regexp.MustCompile(`\d+`).FindAllString(b.Ask(pod, "/stats?filter=bootstrap_external.membership"), -1))
+		}).Should(HaveLen(1), "all of the brokers must be healthy")
+	}
 	for _, zone := range Zones {
 		OnNode(b.Node(zone), "iptables -t mangle -N zones && iptables -t mangle -A FORWARD -j zones; iptables -t mangle -F zones\n"+
 			rule+"--dport 9094 ! -i eth0 ! -o eth0\n"+rule+"--sport 9094 ! -i eth0 ! -o eth0\n"+

@@ -116,8 +116,10 @@ func Listening(address string) bool {
 var web = &http.Client{Timeout: 20 * time.Second, Transport: &http.Transport{DisableKeepAlives: true}}
 
 // HTTP returns the status and the body of a response; or 0 and the error.
-func HTTP(method, url, body string) (int, string) {
-	response, err := web.Do(must(http.NewRequest(method, url, strings.NewReader(body))))
+func HTTP(method, url, body string, authorization ...string) (int, string) {
+	request := must(http.NewRequest(method, url, strings.NewReader(body)))
+	request.Header["Authorization"] = authorization
+	response, err := web.Do(request)
 	if err != nil {
 		return 0, err.Error()
 	}
