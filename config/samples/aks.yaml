@@ -1,0 +1,34 @@
+# AKS: an internal front end for each group. Not tested on Azure.
+apiVersion: zonegate.io/v1alpha1
+kind: KafkaCluster
+metadata: {name: orders, namespace: kafka}
+spec:
+  brokerPodSelector:
+    app: orders
+    apps.kubernetes.io/pod-index: "%id"
+  brokerConfigGroups:
+    az-a:
+      nodeSelector: {topology.kubernetes.io/zone: westeurope-1}
+    az-b:
+      nodeSelector: {topology.kubernetes.io/zone: westeurope-2}
+    az-c:
+      nodeSelector: {topology.kubernetes.io/zone: westeurope-3}
+  brokers:
+  - {id: 100, brokerConfigGroup: az-a}
+  - {id: 200, brokerConfigGroup: az-b}
+  - {id: 300, brokerConfigGroup: az-c}
+  listenersConfig:
+    externalListeners:
+    - name: external
+      containerPort: 9094
+      externalStartingPort: 19000
+      hostnameOverride: "%group.kafka.example.com"
+      serviceAnnotations: {service.beta.kubernetes.io/azure-load-balancer-internal: "true"}
+---
+apiVersion: zonegate.io/v1alpha1
+kind: DNSPolicy
+metadata: {name: orders, namespace: kafka}
+spec:
+  targetRef: {kind: KafkaCluster, name: orders}
+  hostname: bootstrap.kafka.example.com
+  provider: ExternalDNS

@@ -1,0 +1,64 @@
+# EKS with NLBs made elsewhere. Routing by SNI needs one target group for each. Not tested on AWS.
+apiVersion: zonegate.io/v1alpha1
+kind: KafkaCluster
+metadata: {name: orders, namespace: kafka}
+spec:
+  brokerPodSelector:
+    app: orders
+    apps.kubernetes.io/pod-index: "%id"
+  envoyConfig: {useExistingLoadBalancer: true}
+  brokerConfigGroups:
+    az-a:
+      nodeSelector: {topology.kubernetes.io/zone: eu-west-1a}
+      loadBalancerAddresses: [nlb-a.example.net]
+    az-b:
+      nodeSelector: {topology.kubernetes.io/zone: eu-west-1b}
+      loadBalancerAddresses: [nlb-b.example.net]
+    az-c:
+      nodeSelector: {topology.kubernetes.io/zone: eu-west-1c}
+      loadBalancerAddresses: [nlb-c.example.net]
+  brokers:
+  - {id: 100, brokerConfigGroup: az-a}
+  - {id: 200, brokerConfigGroup: az-b}
+  - {id: 300, brokerConfigGroup: az-c}
+  listenersConfig:
+    externalListeners:
+    - name: external
+      containerPort: 9094
+      externalStartingPort: -1
+      anyCastPort: 443
+      serviceType: ClusterIP
+      hostnameOverride: "%group.kafka.example.com"
+      brokerHostnameTemplate: b%id.kafka.example.com
+---
+apiVersion: zonegate.io/v1alpha1
+kind: DNSPolicy
+metadata: {name: orders, namespace: kafka}
+spec:
+  targetRef: {kind: KafkaCluster, name: orders}
+  hostname: bootstrap.kafka.example.com
+  provider: Route53
+---
+apiVersion: elbv2.k8s.aws/v1beta1
+kind: TargetGroupBinding
+metadata: {name: orders-az-a, namespace: kafka}
+spec:
+  serviceRef: {name: orders-lb-az-a-external, port: 443}
+  targetType: ip
+  targetGroupARN: arn:aws:elasticloadbalancing:eu-west-1:111122223333:targetgroup/orders-az-a/0123456789abcdef
+---
+apiVersion: elbv2.k8s.aws/v1beta1
+kind: TargetGroupBinding
+metadata: {name: orders-az-b, namespace: kafka}
+spec:
+  serviceRef: {name: orders-lb-az-b-external, port: 443}
+  targetType: ip
+  targetGroupARN: arn:aws:elasticloadbalancing:eu-west-1:111122223333:targetgroup/orders-az-b/0123456789abcdef
+---
+apiVersion: elbv2.k8s.aws/v1beta1
+kind: TargetGroupBinding
+metadata: {name: orders-az-c, namespace: kafka}
+spec:
+  serviceRef: {name: orders-lb-az-c-external, port: 443}
+  targetType: ip
+  targetGroupARN: arn:aws:elasticloadbalancing:eu-west-1:111122223333:targetgroup/orders-az-c/0123456789abcdef

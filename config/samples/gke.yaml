@@ -1,0 +1,34 @@
+# GKE: an internal pass-through load balancer for each group. Not tested on Google Cloud.
+apiVersion: zonegate.io/v1alpha1
+kind: KafkaCluster
+metadata: {name: orders, namespace: kafka}
+spec:
+  brokerPodSelector:
+    app: orders
+    apps.kubernetes.io/pod-index: "%id"
+  brokerConfigGroups:
+    az-a:
+      nodeSelector: {topology.kubernetes.io/zone: europe-west4-a}
+    az-b:
+      nodeSelector: {topology.kubernetes.io/zone: europe-west4-b}
+    az-c:
+      nodeSelector: {topology.kubernetes.io/zone: europe-west4-c}
+  brokers:
+  - {id: 100, brokerConfigGroup: az-a}
+  - {id: 200, brokerConfigGroup: az-b}
+  - {id: 300, brokerConfigGroup: az-c}
+  listenersConfig:
+    externalListeners:
+    - name: external
+      containerPort: 9094
+      externalStartingPort: 19000
+      hostnameOverride: "%group.kafka.example.com"
+      serviceAnnotations: {networking.gke.io/load-balancer-type: Internal}
+---
+apiVersion: zonegate.io/v1alpha1
+kind: DNSPolicy
+metadata: {name: orders, namespace: kafka}
+spec:
+  targetRef: {kind: KafkaCluster, name: orders}
+  hostname: bootstrap.kafka.example.com
+  provider: ExternalDNS
