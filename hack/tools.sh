@@ -13,7 +13,10 @@ conda() {
   local program programs=$1
   shift
   have micromamba && micromamba create -q -y -p "$dir/conda" --override-channels -c conda-forge "$@" >/dev/null || return
-  for program in $programs; do ln -s "$dir/conda/bin/$program" "$dir/bin/"; done
+  for program in $programs; do
+    [[ -x $dir/conda/bin/$program ]] || die "$* holds no $program"
+    ln -s "$dir/conda/bin/$program" "$dir/bin/"
+  done
 }
 
 # unpack PROGRAM OPTIONS PACKAGE...: unpacks Debian packages, and what the machine lacks for them, into $dir/root.
@@ -62,9 +65,7 @@ install_shellcheck() {
   conda shellcheck "shellcheck=$SHELLCHECK_VERSION" || need shellcheck "install it with your package manager"
 }
 
-install_promtool() {
-  conda promtool "prometheus=$PROMETHEUS_VERSION" || need promtool "install Prometheus with your package manager"
-}
+install_promtool() { unpack /usr/bin/promtool "" prometheus; }
 
 # kube-apiserver, etcd and kubectl.
 install_apiserver() {
@@ -116,7 +117,6 @@ install_moto() {
 version_of() {
   case $1 in
   apiserver | node) echo "$KUBERNETES_VERSION" ;;
-  promtool) echo "$PROMETHEUS_VERSION" ;;
   *)
     local variable
     variable=$(tr a-z- A-Z_ <<<"$1")_VERSION

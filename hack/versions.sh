@@ -14,12 +14,12 @@ KAFKA_VERSION=4.3.2
 LOG4J_VERSION=2.25.3
 EXTERNAL_DNS_VERSION=0.21.0 # Later ones need a newer Go.
 MOTO_VERSION=5.2.7
-PROMETHEUS_VERSION=2.34.0
 
-# These three come from the distribution; the figures are Debian 12's.
+# These come from the distribution; the figures are Debian 12's.
 POWERDNS_VERSION=4.7
 HAPROXY_VERSION=2.6
 KCAT_VERSION=1.7
+PROMTOOL_VERSION=2.42
 
 # A test holds ENVOY_IMAGE equal to the operator's default.
 ENVOY_VERSION=1.40.0
