@@ -37,14 +37,14 @@ func reference(cluster, policy props) string {
 }
 
 func (p *page) section(s section) {
-	fmt.Fprintf(p, "\n## %s\n\n| Field | Type | Description |\n|---|---|---|\n", s.kind.Name())
+	fmt.Fprintf(&p.Builder, "\n## %s\n\n| Field | Type | Description |\n|---|---|---|\n", s.kind.Name())
 	for i := range s.kind.NumField() {
 		f := s.kind.Field(i)
 		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
 		if schema := s.schema.Properties[name]; name != "" && name != "metadata" {
-			fmt.Fprintf(p, "| `%s` | %s | %s |\n", name, p.typeName(f.Type, schema), describe(schema, slices.Contains(s.schema.Required, name)))
+			fmt.Fprintf(&p.Builder, "| `%s` | %s | %s |\n", name, p.typeName(f.Type, schema), describe(schema, slices.Contains(s.schema.Required, name)))
 		} else if ours(f.Type) {
-			fmt.Fprintf(p, "| | | And all fields of %s. |\n", p.typeName(f.Type, s.schema))
+			fmt.Fprintf(&p.Builder, "| | | And all fields of %s. |\n", p.typeName(f.Type, s.schema))
 		}
 	}
 }

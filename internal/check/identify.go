@@ -83,9 +83,10 @@ func (c *conversation) identifyByLeadership(id int32) (note string, _ error) {
 			}
 			for _, answer := range response.Topics {
 				for _, offset := range answer.Partitions {
-					if offset.ErrorCode == 0 {
+					switch offset.ErrorCode {
+					case 0:
 						return "", nil
-					} else if offset.ErrorCode == kerr.NotLeaderForPartition.Code {
+					case kerr.NotLeaderForPartition.Code:
 						return "", wrongBroker("another broker")
 					}
 				}

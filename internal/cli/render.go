@@ -36,9 +36,9 @@ func renderCommand(kube *kube) *cobra.Command {
 			objects = append(objects, c.Objects...)
 		}
 		for _, p := range policies {
-			object, err := p.Object()
-			if err != nil {
-				return fmt.Errorf("%s: %w", p.origin, err)
+			object, errs := p.Object()
+			if len(errs) > 0 {
+				return fmt.Errorf("%s: %w", p.origin, errs.ToAggregate())
 			}
 			objects = append(objects, object)
 			p.Record(&p.policy.Status)

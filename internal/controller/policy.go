@@ -132,12 +132,11 @@ func (p *publication) publish(ctx context.Context, verdict *dns.Verdict) (health
 	}
 	records, errs := dns.Build(p.policy, verdict.Target, false)
 	var object client.Object
-	var err error = errs.ToAggregate()
 	if len(errs) == 0 {
-		object, err = records.Object()
+		object, errs = records.Object()
 	}
-	if err != nil {
-		verdict.Reason, verdict.Message = v1alpha1.ReasonInvalid, err.Error()
+	if len(errs) > 0 {
+		verdict.Reason, verdict.Message = v1alpha1.ReasonInvalid, errs.ToAggregate().Error()
 		return stall(verdict.Reason, verdict.Message), nil
 	}
 	// A target without a record yet, as after a restore, must not empty what is published.

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/zonegate/zonegate/api/v1alpha1"
@@ -40,7 +41,7 @@ type property struct {
 }
 
 // Object returns what hands the records to the provider.
-func (r *Records) Object() (client.Object, error) {
+func (r *Records) Object() (client.Object, field.ErrorList) {
 	meta := metav1.ObjectMeta{
 		Name:      names.Records(r.policy.Name),
 		Namespace: r.policy.Namespace,
@@ -53,7 +54,10 @@ func (r *Records) Object() (client.Object, error) {
 	object.SetGroupVersionKind(EndpointKind)
 	object.Spec.Endpoints = r.endpoints()
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
-	return &unstructured.Unstructured{Object: content}, err
+	if err != nil {
+		return nil, field.ErrorList{field.InternalError(specPath, err)}
+	}
+	return &unstructured.Unstructured{Object: content}, nil
 }
 
 func (r *Records) endpoints() []endpoint {

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -18,7 +19,7 @@ const maxString = 255
 
 // zoneConfigMap writes only names, addresses and codes that have been parsed, so none needs quoting. A group's
 // name, which is freer, appears only as a DNS label.
-func (r *Records) zoneConfigMap(meta metav1.ObjectMeta) (client.Object, error) {
+func (r *Records) zoneConfigMap(meta metav1.ObjectMeta) (client.Object, field.ErrorList) {
 	var zone strings.Builder
 	line := func(name, kind, data string) { fmt.Fprintf(&zone, "%s. %d IN %s %s\n", name, r.ttl, kind, data) }
 	// Every server loads this file itself and none transfers it, so the serial has no use.
@@ -38,7 +39,8 @@ func (r *Records) zoneConfigMap(meta metav1.ObjectMeta) (client.Object, error) {
 		}
 	}
 	if zone.Len() > corev1.MaxSecretSize {
-		return nil, fmt.Errorf("spec.targetRef: the zone takes %d KiB, and a ConfigMap holds 1024: give each listener a policy", zone.Len()>>10)
+		return nil, field.ErrorList{field.Invalid(specPath.Child("targetRef"), field.OmitValueType{}, fmt.Sprintf(
+			"its zone takes %d KiB, and a ConfigMap holds 1024: give each listener a policy", zone.Len()>>10))}
 	}
 	return &corev1.ConfigMap{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},

@@ -86,7 +86,7 @@ func converge(t *testing.T, s *rig.APIServer, clusters, groups, brokers int, pat
 		c.envoy = max(c.envoy, (<-done).Sub(start).Seconds())
 	}
 	c.all = (<-last).Sub(start).Seconds()
-	for before := time.Duration(-time.Hour); cpu(operator.Process.Pid)-before > 5*time.Millisecond; time.Sleep(time.Second) {
+	for before := -time.Hour; cpu(operator.Process.Pid)-before > 5*time.Millisecond; time.Sleep(time.Second) {
 		before = cpu(operator.Process.Pid)
 	}
 	c.rss, c.peak = memory(operator.Process.Pid, "VmRSS"), memory(operator.Process.Pid, "VmHWM")

@@ -148,10 +148,8 @@ func (k kafka) testRouteChanges(t *testing.T) {
 
 func (k kafka) testManyConnections(t *testing.T) {
 	e := rig.StartEnvoy(t, routed(fixture.New(t), "a", k.upstreams), rig.Identity{})
-	held, err := traffic.Dialer(traffic.Direct).Hold(5000, e.At(19001))
+	g, held := NewWithT(t), must(traffic.Dialer(traffic.Direct).Hold(5000, e.At(19001)))
 	defer held.Close()
-	g := NewWithT(t)
-	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(e.Count("broker_1_external.upstream_cx_active")).To(Equal(5000))
 	g.Expect(held.Broken()).To(BeZero())
 }

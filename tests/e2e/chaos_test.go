@@ -180,18 +180,23 @@ var _ = Describe("Faults", Ordered, Label("chaos"), func() {
 	})
 
 	It("the API server is unreachable for a minute", Label("slow"), func() {
-		const node, rule = "zonegate-control-plane", " INPUT -p tcp --dport 6443 -i eth0 -j DROP"
+		// For everyone: a controller manager that still reached it would find the nodes dead, and empty all Services.
+		filter := func(action string) {
+			bed.Engine("exec", "zonegate-control-plane", "bash", "-ec",
+				"iptables "+action+" INPUT -p tcp --dport 6443 -j DROP; iptables "+action+" OUTPUT -p tcp --sport 6443 -j DROP")
+		}
 		addresses, dial := []string{address(100), address(200), address(300)}, b.Kafka("a").Dial
 		survives(all, func() func(Gomega) {
-			bed.Engine("exec", node, "bash", "-c", "iptables -I"+rule)
+			filter("-I")
 			func() {
-				defer bed.Engine("exec", node, "bash", "-c", "iptables -D"+rule)
+				defer filter("-D")
 				Consistently(func(g Gomega) {
 					for _, address := range addresses {
 						g.Expect(dial.Reach(address)).To(Succeed())
 					}
 				}, time.Minute, time.Second).Should(Succeed())
 			}()
+			b.Cluster()
 			b.Patch(`{brokerConfigGroups: {az-a: {weight: 99}}}`) // Ready is then the word of a working operator.
 			return nil
 		})

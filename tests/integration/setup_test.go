@@ -84,7 +84,7 @@ func parse(text string) *unstructured.Unstructured {
 }
 
 func (s *scenario) try(text string) error {
-	return s.Client.Create(s.t.Context(), parse(text), client.FieldValidation("Strict"))
+	return s.Create(s.t.Context(), parse(text), client.FieldValidation("Strict"))
 }
 
 // apply creates the resources of a YAML stream.
