@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"sync"
 	"testing"
 	"time"
@@ -34,8 +35,9 @@ func (l load) String() string {
 	return fmt.Sprintf("%s, %d KiB", map[bool]string{false: "port", true: "SNI"}[l.sni], l.size>>10)
 }
 
-// withTopic makes a topic for the work, and frees its memory afterwards.
-func withTopic(broker string, work func(topic string)) {
+// withTopic makes a topic for the work, and waits afterwards until its memory is free: a run writes more than a
+// machine has.
+func withTopic(t *testing.T, broker string, work func(topic string)) {
 	admin, topic := direct(broker).client(false), fmt.Sprint("t", rand.Uint32())
 	check(admin.CreateTopic(topic, 1))
 	work(topic)
@@ -43,6 +45,7 @@ func withTopic(broker string, work func(topic string)) {
 		_, err := admin.DeleteTopic(ctx, topic)
 		return err
 	}))
+	rig.Await(t, "Kafka to delete the topic", func() bool { return len(must(filepath.Glob(logDir(broker)+"/"+topic+"-*"))) == 0 })
 }
 
 // timed opens a client, and leaves its first connection out of the time.
@@ -80,11 +83,11 @@ func consume(via traffic.Client, topic string, bytes, size int) time.Duration {
 type figures struct{ produce, consume, cpu samples }
 
 // saturate takes the paths in a new order each round, after one round to warm the JVM.
-func saturate(broker string, paths []path, l load) []figures {
+func saturate(t *testing.T, broker string, paths []path, l load) []figures {
 	results := make([]figures, len(paths))
 	for round := range rounds + 1 {
 		for _, i := range rand.Perm(len(paths)) {
-			withTopic(broker, func(topic string) {
+			withTopic(t, broker, func(topic string) {
 				via, before, f := paths[i].client(l.sni), cpu(paths[i].pid), &results[i]
 				in, out := produce(via, topic, volume, l.size), consume(via, topic, volume, l.size)
 				if round > 0 {
@@ -124,7 +127,7 @@ func TestDataPath(t *testing.T) {
 	const ours, plain, straight, rival = 0, 1, 2, 3
 	paths := []path{zonegate(t, rig.Loopback(), broker, variant{}), plainEnvoy(t, rig.Loopback(), broker), direct(broker), haproxy(t, rig.Loopback(), broker)}
 	for _, l := range loads {
-		f := saturate(broker, paths, l)
+		f := saturate(t, broker, paths, l)
 		t.Logf("%s: direct MiB/s: produce %s, consume %s; Zonegate CPU s/GiB %s", l, f[straight].produce, f[straight].consume, f[ours].cpu)
 		for _, i := range []int{plain, straight, rival} {
 			t.Logf("%s: Zonegate / %s: produce %s, consume %s", l, paths[i].name, f[ours].produce.over(f[i].produce), f[ours].consume.over(f[i].consume))
@@ -134,7 +137,7 @@ func TestDataPath(t *testing.T) {
 		var median, tail [3]samples
 		for range rounds {
 			for _, i := range rand.Perm(3) {
-				withTopic(broker, func(topic string) {
+				withTopic(t, broker, func(topic string) {
 					times := latency(paths[i].client(l.sni), topic, l.size, f[plain].produce.quantile(0.5)/2)
 					median[i], tail[i] = append(median[i], times.quantile(0.5)), append(tail[i], times.quantile(0.99))
 				})
@@ -164,8 +167,8 @@ func TestTuning(t *testing.T) {
 	for _, v := range variants {
 		paths = append(paths, zonegate(t, rig.Loopback(), broker, v))
 	}
-	f := saturate(broker, paths, loads[1])
-	withTopic(broker, func(topic string) {
+	f := saturate(t, broker, paths, loads[1])
+	withTopic(t, broker, func(topic string) {
 		produce(direct(broker).client(false), topic, 64*mebibyte, 100<<10)
 		base := stall(t, paths[0], topic)
 		for i, p := range paths[1:] {

@@ -60,7 +60,7 @@ func TestDistantClient(t *testing.T) {
 	var in, out [2]samples
 	for range 5 {
 		for _, i := range rand.Perm(2) {
-			withTopic(broker, func(topic string) {
+			withTopic(t, broker, func(topic string) {
 				via := path{port: strings.Replace(paths[i].port, "10.99.0.", "10.99.1.", 1)}.client(false)
 				in[i] = append(in[i], bytes/mebibyte/produce(via, topic, bytes, size).Seconds())
 				out[i] = append(out[i], bytes/mebibyte/consume(via, topic, bytes, size).Seconds())

@@ -59,7 +59,7 @@ func stall(t *testing.T, p path, topic string) float64 {
 
 func TestMemory(t *testing.T) {
 	broker := startBroker(t)
-	withTopic(broker, func(topic string) {
+	withTopic(t, broker, func(topic string) {
 		produce(direct(broker).client(false), topic, 64*mebibyte, 100<<10)
 		var ratios samples
 		for range 3 {

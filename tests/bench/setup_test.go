@@ -74,15 +74,19 @@ func memory(pid int, name string) float64 {
 	return must(strconv.ParseFloat(regexp.MustCompile(name + `:\s+(\d+)`).FindStringSubmatch(string(status))[1], 64)) / 1024
 }
 
-// startBroker keeps its log in memory, and returns its address.
+// logDir is in memory, so that no disk is measured.
+func logDir(broker string) string { return fmt.Sprintf("/dev/shm/zonegate-%d-%s", os.Getpid(), broker) }
+
+// startBroker returns the broker's address.
 func startBroker(t *testing.T) string {
 	ip, identity := rig.Loopback(), authority.Issue("broker", "*.kafka.test")
-	dir := must(os.MkdirTemp("/dev/shm", "zonegate"))
+	dir := logDir(ip)
+	check(os.Mkdir(dir, 0o700))
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	rig.Broker{
 		ID: 1, IP: ip, Dir: dir, Java: []string{"-Xms1g", "-Xmx1g", "-XX:+UseParallelGC"},
 		Listeners: map[string]string{"EXTERNAL": "PLAINTEXT 9094 a.kafka.test:19001", "SNI": "SSL 9095 b1.kafka.test:443"},
-		Properties: "log.segment.delete.delay.ms=0\nlog.initial.task.delay.ms=0\nssl.keystore.type=PEM\nssl.keystore.location=" +
+		Properties: "log.segment.delete.delay.ms=100\nlog.initial.task.delay.ms=0\nssl.keystore.type=PEM\nssl.keystore.location=" +
 			rig.File(t, "broker.pem", slices.Concat(identity.Key, identity.Cert)),
 	}.Start(t)
 	return ip
