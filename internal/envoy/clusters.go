@@ -54,12 +54,7 @@ func (r *renderer) clusters() (packed []*anypb.Any) {
 				continue
 			}
 			last = route.Broker
-			c := r.dnsCluster(brokerCluster(last, gate), endpoints(gate.ContainerPort, last.Upstream))
-			if last.Service != "" { // A broker outside Kubernetes may be far away.
-				c.UpstreamBindConfig.SocketOptions = append(c.UpstreamBindConfig.SocketOptions,
-					socketOption(solSocket, soRcvbuf, brokerReceiveBuffer))
-			}
-			packed = append(packed, r.pack(c))
+			packed = append(packed, r.pack(r.dnsCluster(brokerCluster(last, gate), endpoints(gate.ContainerPort, last.Upstream))))
 		}
 	}
 	return packed
@@ -115,9 +110,6 @@ func (r *renderer) dnsCluster(name string, localities ...*endpoint.LocalityLbEnd
 		ConnectTimeout:                durationpb.New(connectTimeout),
 		PerConnectionBufferLimitBytes: wrapperspb.UInt32(bufferLimit),
 		UpstreamConnectionOptions:     &cluster.UpstreamConnectionOptions{TcpKeepalive: keepalive()},
-		UpstreamBindConfig: &core.BindConfig{
-			SocketOptions: []*core.SocketOption{socketOption(ipprotoTCP, tcpNotsentLowat, unsentLimit)},
-		},
 		CircuitBreakers: &cluster.CircuitBreakers{Thresholds: []*cluster.CircuitBreakers_Thresholds{{
 			MaxConnections:     wrapperspb.UInt32(unlimited),
 			MaxPendingRequests: wrapperspb.UInt32(unlimited),

@@ -7,22 +7,16 @@ import (
 
 const (
 	// bufferLimit is what Envoy holds for a peer that does not read. Its default of 1 MiB buys no speed, and below
-	// this the CPU per byte rises. See docs/performance.md for this value and the next two.
+	// this the CPU per byte rises. See docs/performance.md for this value and the next.
 	bufferLimit = 256 << 10
 
 	// unsentLimit bounds what the kernel queues for a slow client. Unlike a cap on the send buffer it leaves the
-	// bytes in flight alone, so a distant client is not starved.
+	// bytes in flight alone, so a distant client is not starved. Towards a broker it would slow producers.
 	unsentLimit = 128 << 10
-
-	// brokerReceiveBuffer caps what the kernel takes from a broker whose client has stalled. The hop is short, so
-	// a small window fills it.
-	brokerReceiveBuffer = 192 << 10
 )
 
 // Linux's numbers, whatever this program is built for.
 const (
-	solSocket       = 1
-	soRcvbuf        = 8
 	ipprotoTCP      = 6
 	tcpNotsentLowat = 25
 )

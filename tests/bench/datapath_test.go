@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	rounds = 9
+	rounds = 15
 	volume = 256 * mebibyte
 )
 
@@ -149,13 +149,21 @@ func TestDataPath(t *testing.T) {
 	}
 }
 
+// towardsBrokers sets a socket option on Envoy's own connections.
+func towardsBrokers(level, name, value int) []string {
+	return []string{`"upstream_connection_options":`,
+		fmt.Sprintf(`"upstream_bind_config":{"socket_options":[{"level":%d,"name":%d,"int_value":%d}]},$0`, level, name, value)}
+}
+
 // variants each undo or vary one default.
 var variants = []variant{
 	{name: "defaults"},
 	{name: "1 MiB buffers", replacements: []string{`(buffer_limit_bytes":)\d+`, "${1}1048576"}},
-	{name: "64 KiB buffers", replacements: []string{`(buffer_limit_bytes":)\d+`, "${1}65536"}},
+	{name: "128 KiB buffers", replacements: []string{`(buffer_limit_bytes":)\d+`, "${1}131072"}},
+	{name: "32 KiB buffers", replacements: []string{`(buffer_limit_bytes":)\d+`, "${1}32768"}},
 	{name: "no limit on unsent bytes", replacements: []string{`("name":"25","int_value":")\d+`, "${1}0"}},
-	{name: "no cap on receive buffers", replacements: []string{`,\{"level":"1","name":"8","int_value":"\d+"\}`, ""}},
+	{name: "the same limit towards brokers", replacements: towardsBrokers(6, 25, 128<<10)},
+	{name: "192 KiB receive buffers towards brokers", replacements: towardsBrokers(1, 8, 192<<10)},
 	{name: "one worker", patch: `envoyConfig: {envoyCommandLineArgs: {concurrency: 1}}`},
 	{name: "no balancing", replacements: []string{`,"connection_balance_config":\{"exact_balance":\{\}\}`, ""}},
 	{name: "all stats", replacements: []string{`,"stats_matcher":\{"inclusion_list":\{"patterns":\[[^\]]*\]\}\}`, ""}},

@@ -232,11 +232,6 @@
             overprovisioning_factor: 1000000
         name: bootstrap_external
         per_connection_buffer_limit_bytes: 262144
-        upstream_bind_config:
-          socket_options:
-          - int_value: "131072"
-            level: "6"
-            name: "25"
         upstream_connection_options:
           tcp_keepalive:
             keepalive_interval: 10
@@ -268,14 +263,6 @@
                     port_value: 9094
         name: broker_1_external
         per_connection_buffer_limit_bytes: 262144
-        upstream_bind_config:
-          socket_options:
-          - int_value: "131072"
-            level: "6"
-            name: "25"
-          - int_value: "196608"
-            level: "1"
-            name: "8"
         upstream_connection_options:
           tcp_keepalive:
             keepalive_interval: 10
@@ -324,11 +311,6 @@
             overprovisioning_factor: 1000000
         name: bootstrap_secure
         per_connection_buffer_limit_bytes: 262144
-        upstream_bind_config:
-          socket_options:
-          - int_value: "131072"
-            level: "6"
-            name: "25"
         upstream_connection_options:
           tcp_keepalive:
             keepalive_interval: 10
@@ -360,20 +342,12 @@
                     port_value: 9095
         name: broker_1_secure
         per_connection_buffer_limit_bytes: 262144
-        upstream_bind_config:
-          socket_options:
-          - int_value: "131072"
-            level: "6"
-            name: "25"
-          - int_value: "196608"
-            level: "1"
-            name: "8"
         upstream_connection_options:
           tcp_keepalive:
             keepalive_interval: 10
             keepalive_probes: 3
             keepalive_time: 30
-      version_info: 1c48276cdd
+      version_info: 4e0a0bcac3
     lds.json:
       resources:
       - '@type': type.googleapis.com/envoy.config.listener.v3.Listener
