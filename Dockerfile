@@ -7,7 +7,7 @@ COPY api api
 COPY config/crd config/crd
 COPY internal internal
 ARG TARGETOS TARGETARCH VERSION=dev
-RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build \
+RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -tags grpcnotrace \
     -ldflags "-s -w -X github.com/zonegate/zonegate/internal/cli.version=$VERSION" -o /zonegate .
 
 # The operator talks to the API server alone, whose certificate authority comes with its service account.

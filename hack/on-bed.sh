@@ -9,7 +9,7 @@ program=$1
 shift
 
 say "Building zonegate and the $program"
-go build -o bin/zonegate .
+make -s build
 if [[ $program == demo ]]; then
   go build -o bin/demo ./tests/demo
 else

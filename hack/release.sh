@@ -13,7 +13,7 @@ mkdir dist
 for platform in ${PLATFORMS:-linux/amd64 linux/arm64 darwin/amd64 darwin/arm64}; do
   name=zonegate_${version}_${platform/\//_}
   say "Building $name"
-  GOOS=${platform%/*} GOARCH=${platform#*/} go build -trimpath \
+  GOOS=${platform%/*} GOARCH=${platform#*/} go build -tags grpcnotrace -trimpath \
     -ldflags "-s -w -X github.com/zonegate/zonegate/internal/cli.version=$version" -o "dist/$name/zonegate" .
   ln -s zonegate "dist/$name/kubectl-zonegate"
   cp LICENSE "dist/$name/"

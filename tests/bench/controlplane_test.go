@@ -41,6 +41,7 @@ func converge(t *testing.T, s *rig.APIServer, clusters, groups, brokers int, pat
 	ctx := t.Context()
 	operator := rig.Start(t, exec.Command(rig.Binary(t), "operator", "--kubeconfig", s.Kubeconfig, "--metrics-bind-address=0", "--health-probe-bind-address=0"))
 	rig.Await(t, "the operator", func() bool { return strings.Count(operator.Log(), "Starting workers") == 2 })
+	idle := memory(operator.Process.Pid, "VmRSS")
 	var pairs []string
 	for id := range brokers {
 		pairs = append(pairs, fmt.Sprint(id, ":g", id%groups))
@@ -90,7 +91,8 @@ func converge(t *testing.T, s *rig.APIServer, clusters, groups, brokers int, pat
 		before = cpu(operator.Process.Pid)
 	}
 	c.rss, c.peak = memory(operator.Process.Pid, "VmRSS"), memory(operator.Process.Pid, "VmHWM")
-	t.Logf("%d x %d brokers: %+.2f; %.0f MiB of that is the binary's own pages", clusters, brokers, c, memory(operator.Process.Pid, "RssFile"))
+	t.Logf("%d x %d brokers: Envoy objects after %.2f s, all after %.2f s; %.0f MiB resident (%.0f at start, %.0f the binary's pages)",
+		clusters, brokers, c.envoy, c.all, c.rss, idle, memory(operator.Process.Pid, "RssFile"))
 	operator.Stop()
 	s.Kubectl(t, "", "delete", "--raw", "/apis/zonegate.io/v1alpha1/namespaces/default/kafkaclusters")
 	for _, kind := range []string{"/api/v1/namespaces/default/services", "/api/v1/namespaces/default/configmaps",

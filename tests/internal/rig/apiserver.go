@@ -6,7 +6,6 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -78,9 +77,7 @@ func Binary(t testing.TB) string {
 }
 
 var build = sync.OnceValues(func() ([]byte, error) {
-	cmd := exec.Command("go", "build", "-o", Root("bin/zonegate"), Root())
-	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
-	return cmd.CombinedOutput()
+	return exec.Command("make", "-C", Root(), "build").CombinedOutput()
 })
 
 // Operator is the real program, with the rights of its own service account and no more.
