@@ -1,5 +1,5 @@
 # Bare metal: each rack's own load balancer leads to pinned node ports, and PowerDNS keeps a client in its rack.
-# The tests run this layout with HAProxy on kind, not on real racks.
+# Untested on real racks. The tests run node ports behind HAProxy, and DNS by subnet, on kind.
 apiVersion: zonegate.io/v1alpha1
 kind: KafkaCluster
 metadata: {name: orders, namespace: kafka}
