@@ -11,6 +11,7 @@ set -euo pipefail
 # shellcheck source=hack/lib.sh
 source "$(dirname "$0")/lib.sh"
 
+# shellcheck disable=SC2034 # The drivers use it.
 CLUSTER=zonegate
 STATE=$ZONEGATE_CACHE/bed
 export KUBECONFIG=$STATE/kubeconfig KUBECACHEDIR=$STATE/kube-cache

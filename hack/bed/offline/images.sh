@@ -58,17 +58,17 @@ kafka_image() {
 }
 
 powerdns_image() {
-  local tree root=$ZONEGATE_CACHE/tools/powerdns-$POWERDNS_VERSION/root libraries=usr/lib/x86_64-linux-gnu
+  local tree unpacked=$ZONEGATE_CACHE/tools/powerdns-$POWERDNS_VERSION/root libraries=usr/lib/x86_64-linux-gnu
   tree=$(new_tree)
-  LD_LIBRARY_PATH=$root/$libraries add_programs "$tree" / "$root"/usr/sbin/pdns_server "$root/$libraries"/pdns/*.so
-  cp -r "$tree$root/." "$tree/"
-  rm -r "${tree:?}$root"
+  LD_LIBRARY_PATH=$unpacked/$libraries add_programs "$tree" / "$unpacked"/usr/sbin/pdns_server "$unpacked/$libraries"/pdns/*.so
+  cp -r "$tree$unpacked/." "$tree/"
+  rm -r "${tree:?}$unpacked"
   pack "$tree" "$POWERDNS_IMAGE" null "$1"
 }
 
 operator_image() {
   local tree
   tree=$(new_tree)
-  go -C "$ROOT" build -ldflags '-s -w' -o "$tree/zonegate" .
+  go -C "$ROOT" build -tags grpcnotrace -ldflags '-s -w' -o "$tree/zonegate" .
   pack "$tree" "$OPERATOR_IMAGE" '["/zonegate"]' "$1"
 }
