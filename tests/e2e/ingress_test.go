@@ -143,7 +143,7 @@ var _ = Describe("An ingress that advertises its load balancers' addresses", Ord
 		Expect(service.Finalizers).To(ConsistOf("cloud.example.com/cleanup"))
 		b.Kubectl("patch", "service", name, "--type=merge", "-p", `metadata: {finalizers: null}`)
 		Eventually(objects).Should(ConsistOf(fleetObjects("az-a", "az-b", "az-c")))
-		Eventually(groups.Dial.Reach).WithArguments(address(300)).Should(Succeed())
+		hold(traffic.Direct, 20, address(300)) // Each Envoy must find the new Service's address.
 	})
 
 	It("closes no connection when its chart is upgraded, uninstalled and installed with Roles alone", func() {

@@ -115,12 +115,15 @@ func address(id int32) string {
 
 func hold(dial traffic.Dialer, each int, addresses ...string) traffic.Held {
 	GinkgoHelper()
-	for _, address := range addresses {
-		Eventually(dial.Reach).WithArguments(address).Should(Succeed())
-	}
-	held, err := dial.Hold(each, addresses...)
+	// One connection that succeeds says nothing of the fleet's other Envoy.
+	var held traffic.Held
+	Eventually(func() (err error) {
+		held.Close()
+		held, err = dial.Hold(each, addresses...)
+		return err
+	}).Should(Succeed())
 	DeferCleanup(held.Close)
-	return must(held, err)
+	return held
 }
 
 // underTraffic runs a producer with acks=all around the work, and then checks every sequence number.
