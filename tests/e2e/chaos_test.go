@@ -211,6 +211,7 @@ var _ = Describe("Faults", Ordered, Label("chaos"), func() {
 				defer bed.Engine("start", node.Name)
 				Eventually(resolver.Landing).Should(MatchRegexp(`^az-[ab]`))
 				report("DNS left the zone after %s", time.Since(start).Round(time.Second))
+				Expect(b.Kafka("c").RoundTrip(topic, 600, 100)).To(Succeed(), "the zone's clients must be served by the others")
 			}()
 			return func(g Gomega) { g.Expect(resolver.Landing()).To(HavePrefix("az-c")) }
 		})
