@@ -24,7 +24,7 @@ func main() {
 		os.Exit(1)
 	})
 	say("Installing the operator's chart")
-	b := bed.Open("kafka")
+	b := bed.Open(bed.DemoNamespace)
 	b.InstallOperator()
 
 	say("Applying " + bed.Samples + "ingress.yaml, and starting three Kafka brokers")

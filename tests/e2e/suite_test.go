@@ -35,6 +35,13 @@ var (
 	b   *bed.Bed
 )
 
+// The demo, if it has run on this bed, holds the hostnames that the specs use.
+var _ = BeforeSuite(func() {
+	if bed.Run("", "kubectl", "get", "namespace", bed.DemoNamespace, "--ignore-not-found", "-o", "jsonpath={.status.phase}") == "Active" {
+		bed.Open(bed.DemoNamespace).Close()
+	}
+})
+
 // onBed gives the container's specs a namespace of their own.
 func onBed(name string, settings ...string) {
 	BeforeAll(func() {

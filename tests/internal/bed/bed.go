@@ -24,6 +24,7 @@ import (
 const (
 	Name              = "orders"
 	Bootstrap         = "bootstrap.kafka.test:29092"
+	DemoNamespace     = "kafka"
 	OperatorNamespace = "zonegate-system"
 	Samples           = "config/samples/demo/"
 )
