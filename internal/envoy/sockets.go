@@ -8,7 +8,7 @@ import (
 const (
 	// bufferLimit is what Envoy holds for a peer that does not read. Its default of 1 MiB buys no speed, and at
 	// 32 KiB the CPU per byte rises. See docs/performance.md for this value and the next.
-	bufferLimit = 256 << 10
+	bufferLimit = 128 << 10
 
 	// unsentLimit bounds what the kernel queues for a slow client. Unlike a cap on the send buffer it leaves the
 	// bytes in flight alone, so a distant client is not starved. Towards a broker it would slow producers.

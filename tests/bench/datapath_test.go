@@ -159,7 +159,7 @@ func towardsBrokers(level, name, value int) []string {
 var variants = []variant{
 	{name: "defaults"},
 	{name: "1 MiB buffers", replacements: []string{`(buffer_limit_bytes":)\d+`, "${1}1048576"}},
-	{name: "128 KiB buffers", replacements: []string{`(buffer_limit_bytes":)\d+`, "${1}131072"}},
+	{name: "256 KiB buffers", replacements: []string{`(buffer_limit_bytes":)\d+`, "${1}262144"}},
 	{name: "32 KiB buffers", replacements: []string{`(buffer_limit_bytes":)\d+`, "${1}32768"}},
 	{name: "no limit on unsent bytes", replacements: []string{`("name":"25","int_value":")\d+`, "${1}0"}},
 	{name: "the same limit towards brokers", replacements: towardsBrokers(6, 25, 128<<10)},

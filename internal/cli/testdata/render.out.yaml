@@ -231,7 +231,7 @@
           policy:
             overprovisioning_factor: 1000000
         name: bootstrap_external
-        per_connection_buffer_limit_bytes: 262144
+        per_connection_buffer_limit_bytes: 131072
         upstream_connection_options:
           tcp_keepalive:
             keepalive_interval: 10
@@ -262,7 +262,7 @@
                     address: orders-upstream-1.kafka.svc.cluster.local.
                     port_value: 9094
         name: broker_1_external
-        per_connection_buffer_limit_bytes: 262144
+        per_connection_buffer_limit_bytes: 131072
         upstream_connection_options:
           tcp_keepalive:
             keepalive_interval: 10
@@ -310,7 +310,7 @@
           policy:
             overprovisioning_factor: 1000000
         name: bootstrap_secure
-        per_connection_buffer_limit_bytes: 262144
+        per_connection_buffer_limit_bytes: 131072
         upstream_connection_options:
           tcp_keepalive:
             keepalive_interval: 10
@@ -341,13 +341,13 @@
                     address: orders-upstream-1.kafka.svc.cluster.local.
                     port_value: 9095
         name: broker_1_secure
-        per_connection_buffer_limit_bytes: 262144
+        per_connection_buffer_limit_bytes: 131072
         upstream_connection_options:
           tcp_keepalive:
             keepalive_interval: 10
             keepalive_probes: 3
             keepalive_time: 30
-      version_info: 4e0a0bcac3
+      version_info: b8f7803db2
     lds.json:
       resources:
       - '@type': type.googleapis.com/envoy.config.listener.v3.Listener
@@ -377,7 +377,7 @@
               stat_prefix: bootstrap_external
           name: bootstrap_external
         name: port_61394
-        per_connection_buffer_limit_bytes: 262144
+        per_connection_buffer_limit_bytes: 131072
         socket_options:
         - int_value: "131072"
           level: "6"
@@ -405,7 +405,7 @@
               stat_prefix: broker_1_external
           name: broker_1_external
         name: port_19001
-        per_connection_buffer_limit_bytes: 262144
+        per_connection_buffer_limit_bytes: 131072
         socket_options:
         - int_value: "131072"
           level: "6"
@@ -498,7 +498,7 @@
           typed_config:
             '@type': type.googleapis.com/envoy.extensions.filters.listener.tls_inspector.v3.TlsInspector
         name: port_63128
-        per_connection_buffer_limit_bytes: 262144
+        per_connection_buffer_limit_bytes: 131072
         socket_options:
         - int_value: "131072"
           level: "6"
@@ -507,7 +507,7 @@
           keepalive_interval: 10
           keepalive_probes: 3
           keepalive_time: 30
-      version_info: 792fb88706
+      version_info: 1bd7ca3308
     sds-secure.json:
       resources:
       - '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.Secret
