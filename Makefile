@@ -32,10 +32,11 @@ bench:
 	$(TOOLS) apiserver envoy kafka haproxy
 	$(RUN) go test -tags bench -count 1 -timeout 90m -v -run '$(BENCH)' ./tests/bench
 
+# By count, because the fuzzer can report its own time limit as a failure. Left to minimize files, it does little else.
 fuzz:
-	$(RUN) go test -run '^$$' -fuzz FuzzRead -fuzztime 1m ./internal/load
-	$(RUN) go test -run '^$$' -fuzz FuzzHost -fuzztime 30s ./internal/names
-	$(RUN) go test -run '^$$' -fuzz FuzzObjectNames -fuzztime 30s ./internal/names
+	$(RUN) go test -run '^$$' -fuzz FuzzRead -fuzztime 200000x -fuzzminimizetime 5x ./internal/load
+	$(RUN) go test -run '^$$' -fuzz FuzzHost -fuzztime 400000x ./internal/names
+	$(RUN) go test -run '^$$' -fuzz FuzzObjectNames -fuzztime 400000x ./internal/names
 
 lint:
 	$(TOOLS) golangci-lint shellcheck
