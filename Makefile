@@ -6,7 +6,7 @@ VERSION ?= 0.1.0
 .PHONY: build test e2e chaos demo demo-down bench fuzz lint generate check-generated release
 
 # Without grpcnotrace, gRPC's debug page links text/template, which makes the linker keep every exported method: the
-# program is then 40% larger, in memory too. The images and hack/release.sh have the same tag.
+# program is then 40% larger, and holds 15 MiB more. The images and hack/release.sh have the same tag.
 build:
 	CGO_ENABLED=0 go build -tags grpcnotrace -o bin/zonegate .
 	ln -sf zonegate bin/kubectl-zonegate
