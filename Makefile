@@ -31,13 +31,14 @@ test-race:
 
 # Runs the demo and the commands that it prints, the tutorial, and the install guide. PAUSE=5m waits after the demo.
 test-manual:
-	$(RUN) go test -tags e2e -count 1 -timeout 60m -v ./tests/manual -pause $(or $(PAUSE),0s)
+	$(RUN) go test -tags e2e -count 1 -timeout 60m -v ./tests/manual -skip AfterAKilledFleet -pause $(or $(PAUSE),0s)
 
 e2e:
 	hack/e2e.sh -test.timeout 40m -ginkgo.v -ginkgo.no-color -ginkgo.label-filter '!slow'
 
 chaos:
 	hack/e2e.sh -test.timeout 70m -ginkgo.timeout 70m -ginkgo.v -ginkgo.no-color -ginkgo.label-filter chaos
+	$(RUN) go test -tags e2e -count 1 -timeout 30m -v ./tests/manual -run AfterAKilledFleet
 
 demo:
 	@hack/demo.sh all

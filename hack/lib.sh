@@ -9,8 +9,10 @@ source "$ROOT/hack/versions.sh"
 export ZONEGATE_CACHE=${ZONEGATE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/zonegate}
 export PATH=$ZONEGATE_CACHE/bin:$PATH:/usr/sbin
 export CGO_ENABLED=0
-# Releases hold no paths of the machine that built them. With the same flag everywhere, Go compiles each package once.
-[[ ${GOFLAGS:-} == *-trimpath* ]] || export GOFLAGS="${GOFLAGS:-$(go env GOFLAGS 2>/dev/null || true)} -trimpath"
+# Releases hold no paths of the machine that built them, and no data for debuggers, which takes time to compile.
+# With the same flags everywhere, Go compiles each package once.
+[[ ${GOFLAGS:-} == *-trimpath* ]] ||
+  export GOFLAGS="${GOFLAGS:-$(go env GOFLAGS 2>/dev/null || true)} -trimpath -gcflags=all=-dwarf=false"
 # shellcheck disable=SC2034 # What belongs to the running test cluster is here.
 STATE=$ZONEGATE_CACHE/bed
 export ENVOY_IMAGE KAFKA_IMAGE POWERDNS_IMAGE OPERATOR_IMAGE

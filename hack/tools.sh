@@ -6,7 +6,10 @@ source "$(dirname "$0")/lib.sh"
 
 # Each install_* function fills $dir. Whatever it leaves in $dir/bin goes on the PATH.
 
-go_install() { (cd / && GOBIN=$dir/bin go install "$1"); }
+go_install() { (cd / && GOBIN=$dir/bin go install -ldflags=-w "$@"); }
+
+# For large programs that have little work to do in the tests. They compile faster this way.
+go_install_unoptimized() { go_install -gcflags='all=-N -l -dwarf=false' "$1"; }
 
 # conda PROGRAMS PACKAGE...: fails where there is no micromamba, so that the caller can try another way.
 conda() {
@@ -94,12 +97,12 @@ install_controller-gen() { go_install "sigs.k8s.io/controller-tools/cmd/controll
 
 install_kind() { go_install "sigs.k8s.io/kind@v$KIND_VERSION"; }
 
-install_external-dns() { go_install "sigs.k8s.io/external-dns@v$EXTERNAL_DNS_VERSION"; }
+install_external-dns() { go_install_unoptimized "sigs.k8s.io/external-dns@v$EXTERNAL_DNS_VERSION"; }
 
 # Kuadrant's dns-operator. Its CRDs come from the same Go module.
 install_dns-operator() {
   local module=github.com/kuadrant/dns-operator
-  go_install "$module/cmd@v$DNS_OPERATOR_VERSION"
+  go_install_unoptimized "$module/cmd@v$DNS_OPERATOR_VERSION"
   mv "$dir/bin/cmd" "$dir/bin/dns-operator"
   mkdir "$dir/crds"
   install -m 644 "$(go env GOMODCACHE)/$module@v$DNS_OPERATOR_VERSION"/config/crd/bases/*.yaml "$dir/crds"

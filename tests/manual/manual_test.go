@@ -23,7 +23,11 @@ var pause = flag.Duration("pause", 0, "how long to leave the demo alone before i
 
 func TestDemo(t *testing.T) {
 	g, checkout := NewWithT(t), hostShell(rig.Root())
+	checkout.run(t, "make demo")
+	demoShell().run(t, `kubectl patch zgk orders --type merge -p 'spec: {brokerConfigGroups: {az-b: {envoy: {replicas: 2}}}}'`)
 	printed := checkout.run(t, "make demo")
+	g.Expect(demoShell().run(t, "kubectl get deployment orders-envoy-az-b -o jsonpath='replicas={.spec.replicas}'")).
+		To(ContainSubstring("replicas=1"), "a second run undoes a visitor's edit")
 	time.Sleep(*pause)
 
 	var commands []string
@@ -41,9 +45,15 @@ func TestDemo(t *testing.T) {
 	// The console producer does not fail when a record is lost, so the one that was sent without the fleet is read back.
 	g.Expect(demoShell().run(t, "kafka-console-consumer.sh --bootstrap-server bootstrap.kafka.test:29092 --topic greetings "+
 		"--from-beginning --max-messages 2 --timeout-ms 60000")).To(ContainSubstring("still here"))
+}
 
+// TestSecondDemoAfterAKilledFleet waits minutes for clients to return from a standby, so `make chaos` runs it.
+func TestSecondDemoAfterAKilledFleet(t *testing.T) {
+	checkout := hostShell(rig.Root())
+	checkout.run(t, "make demo")
 	demoShell().run(t, `kubectl patch zgk orders --type merge -p 'spec: {brokerConfigGroups: {az-b: {envoy: {replicas: 0}}}}'`)
-	g.Expect(checkout.run(t, "make demo")).To(ContainSubstring("keeps running"), "a second run repairs what a visitor has left")
+	demoShell().run(t, "kubectl wait zgk orders --for condition=ServedByOwnFleet=false --timeout 1m")
+	NewWithT(t).Expect(checkout.run(t, "make demo")).To(MatchRegexp(`and 0\.\d% while they knew their zone`))
 }
 
 // emptyCluster leaves the test cluster running, with nothing of Zonegate in it.
