@@ -16,6 +16,7 @@ import (
 	"github.com/zonegate/zonegate/pkg/observe"
 	"github.com/zonegate/zonegate/pkg/pipeline"
 	"github.com/zonegate/zonegate/pkg/state"
+	"github.com/zonegate/zonegate/pkg/status"
 )
 
 // The phases of an apply are in an order in which no route leads to something that is not there.
@@ -57,6 +58,8 @@ func (c *reconciliation) apply(ctx context.Context, desired *pipeline.Desired) e
 // rememberPlan stores the status before any object changes, and fails on a stale copy of it. Whatever is then cut
 // short, no retained address is forgotten.
 func (c *reconciliation) rememberPlan(ctx context.Context) error {
+	// DNS follows this status too. If it has lost an address, the names must not be without a record meanwhile.
+	status.FailOver(&c.cluster.Status, c.observed.Now)
 	if equality.Semantic.DeepEqual(c.stored, &c.cluster.Status) {
 		return nil
 	}

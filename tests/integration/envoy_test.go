@@ -81,7 +81,8 @@ func metrics(s *scenario) {
 	s.await(aligned, "True")
 	s.markEnvoyReady()
 	s.await(reachable, "False")
-	_, operator := rig.HTTP("GET", s.operator.Metrics, "")
+	s.Eventually(s.scrape).Should(MatchRegexp(`zonegate_cluster_brokers_reachable\{.*\} 0`))
+	operator := s.scrape()
 	_, envoy := e.Get("/stats/prometheus")
 	s.Expect(operator).To(ContainSubstring(`zonegate_dns_share_ratio{cluster="orders",group="a",kafka_namespace="` + s.namespace + `",location="default",policy="orders"} 1`))
 

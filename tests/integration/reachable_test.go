@@ -80,6 +80,7 @@ func (s *scenario) markEnvoyReady() {
 	}).Should(Succeed())
 }
 
+// scrape may lag behind status, because the metrics are made from the operator's cache.
 func (s *scenario) scrape() string {
 	_, metrics := rig.HTTP("GET", s.operator.Metrics, "")
 	return metrics
@@ -91,7 +92,7 @@ func missingBrokerPod(s *scenario) {
 	s.await(reachable, `False NoBrokerPod: broker 1: no pod matches the selector "id=1"`)
 	s.brokerPod("first", "a", `id: "1"`)
 	s.await(reachable, "Unknown NotChecked: broker 1: group a has no ready Envoy pod")
-	s.Expect(s.scrape()).NotTo(ContainSubstring("zonegate_cluster_brokers_reachable{"))
+	s.Eventually(s.scrape).ShouldNot(ContainSubstring("zonegate_cluster_brokers_reachable{"))
 }
 
 func followsChecks(s *scenario) {
@@ -99,7 +100,7 @@ func followsChecks(s *scenario) {
 	s.create(broker.spec())
 	s.runReadyEnvoy(broker.spec())
 	s.await(reachable, "True Reachable")
-	s.Expect(s.scrape()).To(MatchRegexp(`zonegate_cluster_brokers_reachable\{.*\} 1`))
+	s.Eventually(s.scrape).Should(MatchRegexp(`zonegate_cluster_brokers_reachable\{.*\} 1`))
 
 	set := func(frozen bool, want string) {
 		start := time.Now()
@@ -110,7 +111,7 @@ func followsChecks(s *scenario) {
 	}
 	set(true, "False BrokerNotAnswering: broker 1: listener external")
 	s.await(ready, "True")
-	s.Expect(s.scrape()).To(MatchRegexp(`zonegate_cluster_brokers_reachable\{.*\} 0`))
+	s.Eventually(s.scrape).Should(MatchRegexp(`zonegate_cluster_brokers_reachable\{.*\} 0`))
 	s.Eventually(func() string { return s.server.Kubectl(s.t, "", "events", "-n", s.namespace) }).Should(
 		MatchRegexp(`Warning +BrokerNotAnswering`))
 	tree, _ := s.zonegate("status")

@@ -146,8 +146,9 @@ func (o *Operator) FailRequests(matches func(*http.Request) bool) {
 
 func (o *Operator) mustFail(r *http.Request) bool {
 	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.fails != nil && o.fails(r)
+	fails := o.fails
+	o.mu.Unlock() // The function may hold one request, while others pass.
+	return fails != nil && fails(r)
 }
 
 // Writes returns the requests other than reads that the operator has made since the last call.
