@@ -19,9 +19,12 @@ func (b *builder) trackProgress(broker *Broker, address *v1alpha1.BrokerAddress)
 	}
 	seen := false
 	for _, before := range (&Broker{BrokerStatus: *broker.prior}).allAddresses() {
-		seen = seen || dialledOf(before) == dialledOf(*address)
+		// What a pod advertises does not depend on the fleet that routes it.
+		if dialledOf(before) == dialledOf(*address) {
+			seen, address.OlderPod = true, before.OlderPod
+		}
 		if sameRoute(before, *address) {
-			address.Pending, address.OlderPod = before.Pending, before.OlderPod
+			address.Pending = before.Pending
 		}
 	}
 	if len(broker.Pods) != 1 || broker.Pods[0].MayHaveStartedLate {

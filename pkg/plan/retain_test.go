@@ -63,6 +63,12 @@ func TestAddressThatNoPodAdvertisesGoesAtOnce(t *testing.T) {
 		w := fixture.Serving(t).Start("1", "a").Change(moved).Change(fixture.Spec)
 		NewWithT(t).Expect(routes(w)).To(ConsistOf("a a.kafka.test:19001"))
 	})
+	t.Run("the address moved to another fleet before it was replaced", func(t *testing.T) {
+		g, w := NewWithT(t), fixture.Serving(t).Start("1", "a").Change(listeners(ownNames)).Change(brokers("1:b"))
+		g.Expect(routes(w.Change(moved))).To(ConsistOf("a a.kafka.test:19001", "b b.kafka.test:20001"))
+		g.Expect(routes(w.Start("1", "b").Wait(time.Hour))).To(ConsistOf("b b.kafka.test:20001"))
+		g.Expect(w.Brokers[0].AwaitingRestart).To(BeFalse())
+	})
 	t.Run("the pod restarted while the new address did not serve", func(t *testing.T) {
 		w := fixture.Serving(t).Start("1", "a")
 		w.Down.Insert("b")
