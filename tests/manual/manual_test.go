@@ -49,6 +49,7 @@ func TestDemo(t *testing.T) {
 
 // TestSecondDemoAfterAKilledFleet waits minutes for clients to return from a standby, so `make chaos` runs it.
 func TestSecondDemoAfterAKilledFleet(t *testing.T) {
+	emptyCluster(t)
 	checkout := hostShell(rig.Root())
 	checkout.run(t, "make demo")
 	demoShell().run(t, `kubectl patch zgk orders --type merge -p 'spec: {brokerConfigGroups: {az-b: {envoy: {replicas: 0}}}}'`)
