@@ -74,6 +74,7 @@ const (
 )
 
 // Reasons of MovedIn. Each is the step that comes next, and they come in this order.
+// AwaitNewPath also stands in for each step after AdmitEnvoy while BrokersReachable is not True.
 const (
 	ReasonCorrectSpec      = "CorrectSpec"
 	ReasonAwaitNewPath     = "AwaitNewPath"

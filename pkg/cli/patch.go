@@ -66,7 +66,7 @@ func patchCommand(kubeconfig *kubeFlags) *cobra.Command {
 				return err
 			}
 		}
-		return printPatch(cmd, clusters[0], output, *byStep)
+		return printPatch(cmd, clusters[0], output, *byStep, *force)
 	}
 	return cmd
 }
@@ -118,7 +118,7 @@ func notServing(p planned) string {
 	return ""
 }
 
-func printPatch(cmd *cobra.Command, c planned, output *format, byStep bool) (err error) {
+func printPatch(cmd *cobra.Command, c planned, output *format, byStep, force bool) (err error) {
 	cluster := c.observed.Cluster
 	patcher, canPatch := c.observed.Source.(source.Patcher)
 	if !canPatch {
@@ -128,7 +128,7 @@ func printPatch(cmd *cobra.Command, c planned, output *format, byStep bool) (err
 	var patch *source.Patch
 	var step *topology.MoveStep
 	if byStep {
-		patch, step, err = patchOfNextStep(c)
+		patch, step, err = patchOfNextStep(c, force)
 	} else {
 		patch, err = patcher.Patch(c.Addressing())
 	}

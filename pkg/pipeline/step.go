@@ -97,7 +97,9 @@ func Step(ctx context.Context, in Input, runtime Runtime) (out Outcome) {
 	status.ReportStandbys(out.State, &in.Cluster.Status.Conditions, in.Cluster.Generation)
 	status.Zones(out.State, in.Envoys, in.NodesReadable).Set(&in.Cluster.Status.Conditions, v1alpha1.ConditionZoneAligned, in.Cluster.Generation)
 	state.Store(out.State, &in.Cluster.Status)
-	in.reportMove()
+	if in.Topology != nil {
+		in.Cluster.Status.ClaimedNames = in.Move().Claimed
+	}
 	return out
 }
 
@@ -106,12 +108,12 @@ func (in Input) Move() status.Move {
 	return status.MoveOf(&in.Cluster.Status, in.Topology.Ingress, in.Policies)
 }
 
-func (in Input) reportMove() {
+// ReportMove sets the condition MovedIn. It depends on BrokersReachable, so that must be set first.
+func (in Input) ReportMove() {
 	if in.Topology == nil {
 		return // The source cannot be read, so what was known of it stays.
 	}
-	move, stored := in.Move(), &in.Cluster.Status
-	if stored.ClaimedNames = move.Claimed; move.Step == nil {
+	if move, stored := in.Move(), &in.Cluster.Status; move.Step == nil {
 		meta.RemoveStatusCondition(&stored.Conditions, v1alpha1.ConditionMovedIn)
 	} else {
 		move.Finding(in.Cluster.Name).Set(&stored.Conditions, v1alpha1.ConditionMovedIn, in.Cluster.Generation)

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -23,26 +24,48 @@ const maxClaimed = 200
 // Of two resources that ask external-dns for one name, the one that has the record keeps it. When that one lets go,
 // external-dns updates the record in place. So a name never stops resolving if our record is there first.
 type Move struct {
-	// Step is that of the first listener for which the source has an ingress. It is nil if there is none.
+	// Step is that of the first listener whose step need not wait for BrokersReachable, or else that of the first listener.
+	// It is nil if the source has an ingress for none.
 	Step *topology.MoveStep
+	// Hold says why Step, which sends clients through Envoy, would cut them off now. It is empty if it would not.
+	Hold string
 	// Claimed are the names that we serve, and that the source still claims.
 	Claimed []string
 }
 
 // MoveOf finds the next step from what the source says now, so that it is right after any way back too.
 func MoveOf(status *v1alpha1.KafkaClusterStatus, ingress map[string]topology.Ingress, policies map[string]model.Policy) (m Move) {
+	var free, held *topology.MoveStep
+	isReachable := meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionBrokersReachable)
 	for _, l := range status.Listeners {
 		if ingress[l.Name].Own != nil && !l.Retiring {
 			move := newListenerMove(status, l, ingress[l.Name], policies[l.Name])
-			m.Step, m.Claimed = cmp.Or(m.Step, move.next()), append(m.Claimed, claimedNames(move.claims)...)
+			m.Claimed = append(m.Claimed, claimedNames(move.claims)...)
+			if step := move.next(); isReachable || !movesClients(step) {
+				free = cmp.Or(free, step)
+			} else {
+				held = cmp.Or(held, step)
+			}
 		}
+	}
+	// The condition covers all listeners, so it may not become True before another one has admitted Envoy.
+	if m.Step = cmp.Or(free, held); free == nil && held != nil {
+		m.Hold = "on listener " + held.Listener + ", the step " + held.Reason + " waits until Envoy is known to reach every broker: " +
+			"see the condition BrokersReachable"
 	}
 	m.Claimed = m.Claimed[:min(len(m.Claimed), maxClaimed)]
 	return m
 }
 
+func movesClients(step *topology.MoveStep) bool {
+	return !slices.Contains([]string{v1alpha1.ReasonCorrectSpec, v1alpha1.ReasonAwaitNewPath, v1alpha1.ReasonAdmitEnvoy}, step.Reason)
+}
+
 // Finding returns the condition MovedIn. There must be a step.
 func (m Move) Finding(cluster string) Finding {
+	if m.Hold != "" {
+		return Finding{metav1.ConditionFalse, v1alpha1.ReasonAwaitNewPath, m.Hold}
+	}
 	message := m.Step.Summary
 	if m.Step.Reason != v1alpha1.ReasonAwaitNewPath && m.Step.Reason != v1alpha1.ReasonCorrectSpec {
 		message += ": apply what `zonegate patch " + cluster + " --next-step` prints"

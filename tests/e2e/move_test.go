@@ -18,6 +18,7 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/sasl/scram"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/zonegate/zonegate/api/v1alpha1"
@@ -129,8 +130,8 @@ var _ = Describe("A move from Strimzi's load balancers", Ordered, func() {
 	It("serves both paths, and names what Strimzi still claims", func() {
 		b.Apply(zonegate("init", "--domain", "kafka.test"))
 		b.AwaitReady()
-		b.Await(v1alpha1.ConditionBrokersReachable, "True") // Ready does not wait until Envoy has resolved the brokers' Services.
 		b.Await(v1alpha1.ConditionMovedIn, "False HandOverOneName")
+		Expect(meta.IsStatusConditionTrue(b.Cluster().Status.Conditions, v1alpha1.ConditionBrokersReachable)).To(BeTrue())
 		Expect(b.Cluster().Status.ClaimedNames).To(Equal(hosts))
 		b.Await(v1alpha1.ConditionAdvertised, "False SourceIngressRemains")
 		Eventually(zonegate).WithArguments("status").Should(And(ContainSubstring("NamesClaimed"), ContainSubstring("still claims b2.kafka.test")))

@@ -46,7 +46,7 @@ func TestMove(t *testing.T) {
 			var waysBack []string
 			for reason := range strings.FieldsSeq(c.steps) {
 				s.awaitStep(reason)
-				patch, advice := s.zonegate("patch", "orders", "--next-step")
+				patch, advice := s.zonegate("patch", "orders", "--next-step", "--force")
 				s.Expect(advice).To(And(HavePrefix("Step "+reason), ContainSubstring("\nCheck: ")))
 				s.Expect(strings.Contains(advice, "service/orders-kafka-external-bootstrap")).To(Equal(c.kind == "internal" && reason == "RemoveOldIngress"))
 				waysBack = append(waysBack, regexp.MustCompile(`Go back with: .* -p '(.*)'`).FindStringSubmatch(advice)[1])
@@ -93,16 +93,20 @@ func (s *scenario) attachLive(listener string) (kafka string) {
 	return kafka
 }
 
-// awaitStep plays external-dns, which reads the records.
+// awaitStep plays external-dns, which reads the records. No Envoy runs here, so each step that moves clients is held.
 func (s *scenario) awaitStep(reason string) {
 	s.t.Helper()
+	want := "False AwaitNewPath: on listener external, the step " + reason + " waits"
+	if reason == v1alpha1.ReasonAdmitEnvoy {
+		want = "False " + reason
+	}
 	s.Eventually(func() string {
 		endpoint := s.endpoint()
 		endpoint.Object["status"] = map[string]any{"observedGeneration": endpoint.GetGeneration()}
 		_ = s.Status().Update(s.t.Context(), endpoint) // After a conflict, the next round tries again.
 		s.operator.AwaitIdle(s.t)
 		return describe(s.cluster().Status.Conditions, movedIn)
-	}).Should(HavePrefix("False " + reason))
+	}).Should(HavePrefix(want))
 }
 
 func releasesNoNameEarly(s *scenario) {
@@ -120,10 +124,12 @@ func releasesNoNameEarly(s *scenario) {
 	s.await(advertised, "False SourceIngressRemains")
 	s.Expect(s.cluster().Status.ClaimedNames).To(Equal([]string{"b0.kafka.test", "b1.kafka.test", "b2.kafka.test", "start.kafka.test"}))
 	expectRefusal("still claims b0.kafka.test")
+	expectRefusal("see the condition BrokersReachable", "--next-step")
 
 	s.remove(s.policy("orders"))
 	s.await(movedIn, "False AwaitNewPath: ...no DNSPolicy publishes b0.kafka.test")
 	expectRefusal("no DNSPolicy publishes", "--next-step")
+	expectRefusal("no DNSPolicy publishes", "--next-step", "--force")
 	s.change(`listenersConfig: {externalListeners: [{name: external, access: Private, externalStartingPort: 19000, anyCastPort: 9094,
 		brokerHostnameTemplate: b%id.kafka.test}]}`)
 	s.await(movedIn, "False CorrectSpec: ...clients use that name for another port")
