@@ -53,6 +53,8 @@ func delivers(s *scenario) {
 	s.await(ready, "False ConfigPending")
 	mount()
 	s.await(ready, "True")
+	s.Eventually(rig.Listening).WithArguments(e.At(19002)).Should(BeTrue())
+	s.Expect(rig.Listening(rig.Loopback()+":19002")).To(BeFalse(), "this Envoy must not answer on the addresses of other tests")
 	s.expectRestartToWriteNothing()
 
 	s.change(outside(1, 2, 3))

@@ -72,11 +72,13 @@ func (e *Envoy) MountCertificate(fleet *plan.Fleet, identity Identity) {
 	}
 }
 
-// MountFromPod delivers files that were rendered for a pod.
+// MountFromPod delivers files that were rendered for a pod. A pod listens on every address, and this Envoy must keep to its own.
 func (e *Envoy) MountFromPod(files map[string]string) {
+	replacer := strings.NewReplacer(envoy.InPod.ConfigDir, e.ConfigDir,
+		strconv.Quote(envoy.InPod.Address), strconv.Quote(e.Address), `"ipv4_compat":true`, `"ipv4_compat":false`)
 	moved := map[string]string{}
 	for name, text := range files {
-		moved[name] = strings.ReplaceAll(text, envoy.InPod.ConfigDir, e.ConfigDir)
+		moved[name] = replacer.Replace(text)
 	}
 	Mount(e.t, e.ConfigDir, moved)
 }
