@@ -18,7 +18,6 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/sasl/scram"
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/zonegate/zonegate/api/v1alpha1"
@@ -131,7 +130,7 @@ var _ = Describe("A move from Strimzi's load balancers", Ordered, func() {
 		b.Apply(zonegate("init", "--domain", "kafka.test"))
 		b.AwaitReady()
 		b.Await(v1alpha1.ConditionMovedIn, "False HandOverOneName")
-		Expect(meta.IsStatusConditionTrue(b.Cluster().Status.Conditions, v1alpha1.ConditionBrokersReachable)).To(BeTrue())
+		Expect(b.Condition(v1alpha1.ConditionBrokersReachable)).To(HavePrefix("True"))
 		Expect(b.Cluster().Status.ClaimedNames).To(Equal(hosts))
 		b.Await(v1alpha1.ConditionAdvertised, "False SourceIngressRemains")
 		Eventually(zonegate).WithArguments("status").Should(And(ContainSubstring("NamesClaimed"), ContainSubstring("still claims b2.kafka.test")))
