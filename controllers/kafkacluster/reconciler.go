@@ -101,7 +101,7 @@ func (c *reconciliation) run(ctx context.Context, reader observe.Reader, runtime
 	if apierrors.IsConflict(retryErr) {
 		return retryErr
 	}
-	c.report(in, health)
+	c.report(health)
 	return cmp.Or(c.storeStatus(ctx), retryErr)
 }
 

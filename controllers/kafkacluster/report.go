@@ -12,7 +12,6 @@ import (
 	"github.com/zonegate/zonegate/api/v1alpha1"
 	"github.com/zonegate/zonegate/controllers/internal/reconciling"
 	"github.com/zonegate/zonegate/pkg/observe"
-	"github.com/zonegate/zonegate/pkg/pipeline"
 	"github.com/zonegate/zonegate/pkg/plan"
 	"github.com/zonegate/zonegate/pkg/render/envoy"
 	"github.com/zonegate/zonegate/pkg/source"
@@ -22,14 +21,16 @@ import (
 var applying = status.Waiting(v1alpha1.ReasonApplying, "applying the spec")
 
 // report writes the conditions into the cluster's status.
-func (c *reconciliation) report(in pipeline.Input, health status.Health) {
+func (c *reconciliation) report(health status.Health) {
 	c.setHealth(health)
 	reachability := status.Reachability{
 		Envoys: status.ServingEnvoys(c.observed.Envoys), Checks: c.samples, BrokerPods: c.observed.Pods,
 		ClusterDomain: cmp.Or(c.options.ClusterDomain, plan.DefaultClusterDomain),
 	}
 	c.setCondition(v1alpha1.ConditionBrokersReachable, reachability.Finding(&c.cluster.Status))
-	in.ReportMove()
+	if move := c.outcome.Move; move != nil {
+		move.Report(c.cluster)
+	}
 	switch applied := c.outcome.Applied; {
 	case c.cluster.Spec.Source == nil:
 		meta.RemoveStatusCondition(&c.cluster.Status.Conditions, v1alpha1.ConditionAdvertised)

@@ -30,8 +30,7 @@ func refuseWhileClaimed(c planned) error {
 // patchOfNextStep also returns the step.
 func patchOfNextStep(c planned, force bool) (*source.Patch, *topology.MoveStep, error) {
 	mover, canMove := c.observed.Source.(source.Mover)
-	move := c.move()
-	step := move.Step
+	step, hold := c.move().Next(c.observed.Cluster.Status.Conditions)
 	switch {
 	case !canMove:
 		return nil, nil, fmt.Errorf("--%s is for Strimzi: leave it out", stepFlag)
@@ -39,8 +38,8 @@ func patchOfNextStep(c planned, force bool) (*source.Patch, *topology.MoveStep, 
 		return nil, nil, errors.New("no step is left, because the source has no ingress of its own on these listeners")
 	case step.Reason == v1alpha1.ReasonCorrectSpec || step.Reason == v1alpha1.ReasonAwaitNewPath:
 		return nil, nil, errors.New("the next step is no patch: " + step.Summary)
-	case move.Hold != "" && !force:
-		return nil, nil, errors.New(move.Hold + ", or pass --force if `zonegate check --resolve` passes through the new load balancers")
+	case hold != "" && !force:
+		return nil, nil, errors.New(hold + ", or pass --force if `zonegate check --resolve` passes through the new load balancers")
 	}
 	patch, err := mover.PatchStep(c.Addressing(), step)
 	return patch, step, err

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/zonegate/zonegate/api/v1alpha1"
@@ -62,6 +61,8 @@ type Outcome struct {
 	Applied             *Desired
 	Refusal, ApplyError error
 	State               *model.State
+	// Move is nil if the source cannot be read. What was known of it then stays in the status.
+	Move *status.Move
 	// MoreToApply is true if the objects were changed after they were observed, or if brokers can now get new addresses.
 	MoreToApply bool
 	// Wake is when to take the next step if nothing happens, or the zero time.
@@ -98,7 +99,8 @@ func Step(ctx context.Context, in Input, runtime Runtime) (out Outcome) {
 	status.Zones(out.State, in.Envoys, in.NodesReadable).Set(&in.Cluster.Status.Conditions, v1alpha1.ConditionZoneAligned, in.Cluster.Generation)
 	state.Store(out.State, &in.Cluster.Status)
 	if in.Topology != nil {
-		in.Cluster.Status.ClaimedNames = in.Move().Claimed
+		move := in.Move()
+		out.Move, in.Cluster.Status.ClaimedNames = &move, move.Claimed
 	}
 	return out
 }
@@ -106,18 +108,6 @@ func Step(ctx context.Context, in Input, runtime Runtime) (out Outcome) {
 // Move says how far the clients have come from the source's own ingress, by the cluster's present status.
 func (in Input) Move() status.Move {
 	return status.MoveOf(&in.Cluster.Status, in.Topology.Ingress, in.Policies)
-}
-
-// ReportMove sets the condition MovedIn. It depends on BrokersReachable, so that must be set first.
-func (in Input) ReportMove() {
-	if in.Topology == nil {
-		return // The source cannot be read, so what was known of it stays.
-	}
-	if move, stored := in.Move(), &in.Cluster.Status; move.Step == nil {
-		meta.RemoveStatusCondition(&stored.Conditions, v1alpha1.ConditionMovedIn)
-	} else {
-		move.Finding(in.Cluster.Name).Set(&stored.Conditions, v1alpha1.ConditionMovedIn, in.Cluster.Generation)
-	}
 }
 
 func (in Input) load() *model.State {

@@ -24,34 +24,24 @@ const maxClaimed = 200
 // Of two resources that ask external-dns for one name, the one that has the record keeps it. When that one lets go,
 // external-dns updates the record in place. So a name never stops resolving if our record is there first.
 type Move struct {
-	// Step is that of the first listener whose step need not wait for BrokersReachable, or else that of the first listener.
-	// It is nil if the source has an ingress for none.
-	Step *topology.MoveStep
-	// Hold says why Step, which sends clients through Envoy, would cut them off now. It is empty if it would not.
-	Hold string
+	// first is the step of the first listener for which the source has an ingress. It is nil if there is none.
+	// preparing is the first step of any listener that moves no client.
+	first, preparing *topology.MoveStep
 	// Claimed are the names that we serve, and that the source still claims.
 	Claimed []string
 }
 
 // MoveOf finds the next step from what the source says now, so that it is right after any way back too.
 func MoveOf(status *v1alpha1.KafkaClusterStatus, ingress map[string]topology.Ingress, policies map[string]model.Policy) (m Move) {
-	var free, held *topology.MoveStep
-	isReachable := meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionBrokersReachable)
 	for _, l := range status.Listeners {
 		if ingress[l.Name].Own != nil && !l.Retiring {
 			move := newListenerMove(status, l, ingress[l.Name], policies[l.Name])
-			m.Claimed = append(m.Claimed, claimedNames(move.claims)...)
-			if step := move.next(); isReachable || !movesClients(step) {
-				free = cmp.Or(free, step)
-			} else {
-				held = cmp.Or(held, step)
+			step := move.next()
+			m.first, m.Claimed = cmp.Or(m.first, step), append(m.Claimed, claimedNames(move.claims)...)
+			if !movesClients(step) {
+				m.preparing = cmp.Or(m.preparing, step)
 			}
 		}
-	}
-	// The condition covers all listeners, so it may not become True before another one has admitted Envoy.
-	if m.Step = cmp.Or(free, held); free == nil && held != nil {
-		m.Hold = "on listener " + held.Listener + ", the step " + held.Reason + " waits until Envoy is known to reach every broker: " +
-			"see the condition BrokersReachable"
 	}
 	m.Claimed = m.Claimed[:min(len(m.Claimed), maxClaimed)]
 	return m
@@ -61,16 +51,32 @@ func movesClients(step *topology.MoveStep) bool {
 	return !slices.Contains([]string{v1alpha1.ReasonCorrectSpec, v1alpha1.ReasonAwaitNewPath, v1alpha1.ReasonAdmitEnvoy}, step.Reason)
 }
 
-// Finding returns the condition MovedIn. There must be a step.
-func (m Move) Finding(cluster string) Finding {
-	if m.Hold != "" {
-		return Finding{metav1.ConditionFalse, v1alpha1.ReasonAwaitNewPath, m.Hold}
+// Next returns the step to take, or nil if none is left. hold is set if the step must wait, and says why.
+func (m Move) Next(conditions []metav1.Condition) (step *topology.MoveStep, hold string) {
+	switch {
+	case m.first == nil || meta.IsStatusConditionTrue(conditions, v1alpha1.ConditionBrokersReachable):
+		return m.first, ""
+	case m.preparing != nil: // The condition covers all listeners, so it may not become True before this one has admitted Envoy.
+		return m.preparing, ""
 	}
-	message := m.Step.Summary
-	if m.Step.Reason != v1alpha1.ReasonAwaitNewPath && m.Step.Reason != v1alpha1.ReasonCorrectSpec {
-		message += ": apply what `zonegate patch " + cluster + " --next-step` prints"
+	return m.first, "on listener " + m.first.Listener + ", the step " + m.first.Reason + " waits until Envoy is known to reach every broker: " +
+		"see the condition BrokersReachable"
+}
+
+// Report sets or removes the condition MovedIn. It depends on BrokersReachable, so that must be set first.
+func (m Move) Report(cluster *v1alpha1.KafkaCluster) {
+	step, hold := m.Next(cluster.Status.Conditions)
+	if step == nil {
+		meta.RemoveStatusCondition(&cluster.Status.Conditions, v1alpha1.ConditionMovedIn)
+		return
 	}
-	return Finding{metav1.ConditionFalse, m.Step.Reason, message}
+	finding := Finding{metav1.ConditionFalse, step.Reason, step.Summary}
+	if hold != "" {
+		finding.Reason, finding.Message = v1alpha1.ReasonAwaitNewPath, hold
+	} else if step.Reason != v1alpha1.ReasonAwaitNewPath && step.Reason != v1alpha1.ReasonCorrectSpec {
+		finding.Message += ": apply what `zonegate patch " + cluster.Name + " --next-step` prints"
+	}
+	finding.Set(&cluster.Status.Conditions, v1alpha1.ConditionMovedIn, cluster.Generation)
 }
 
 type listenerMove struct {

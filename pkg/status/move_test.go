@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/zonegate/zonegate/api/v1alpha1"
@@ -26,14 +27,15 @@ func TestNoClientMovesBeforeEnvoyReachesTheBrokers(t *testing.T) {
 		{"a later listener shuts Envoy out", metav1.ConditionFalse, true, "AdmitEnvoy: on listener second"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			stored := &v1alpha1.KafkaClusterStatus{
+			cluster := &v1alpha1.KafkaCluster{Status: v1alpha1.KafkaClusterStatus{
 				Listeners:  []v1alpha1.ListenerStatus{{Name: "first"}, {Name: "second"}},
 				Conditions: []metav1.Condition{{Type: v1alpha1.ConditionBrokersReachable, Status: c.reachable}},
-			}
+			}}
 			ingress := map[string]topology.Ingress{
 				"first": {Own: &topology.OwnIngress{}}, "second": {Own: &topology.OwnIngress{ShutsOutEnvoy: c.secondShutsOut}},
 			}
-			finding := status.MoveOf(stored, ingress, nil).Finding("orders")
+			status.MoveOf(&cluster.Status, ingress, nil).Report(cluster)
+			finding := meta.FindStatusCondition(cluster.Status.Conditions, v1alpha1.ConditionMovedIn)
 			NewWithT(t).Expect(fmt.Sprint(finding.Reason, ": ", finding.Message)).To(HavePrefix(c.want))
 		})
 	}
